@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define COFRAME_HAS_EXCEPTIONS 1
+#else
+#define COFRAME_HAS_EXCEPTIONS 0
+#endif
+
+namespace coframe::detail {
+
+// Each throws with "coframe: " before the message. Without exceptions it prints that and aborts.
+[[noreturn]] void bad_value(std::string_view message);   // std::invalid_argument
+[[noreturn]] void wrong_state(std::string_view message); // std::logic_error
+[[noreturn]] void past_limit(std::string_view message);  // std::length_error
+
+/// Prints the message and aborts, for mistakes that an exception could not report.
+[[noreturn]] void fatal(std::string_view message) noexcept;
+
+} // namespace coframe::detail
