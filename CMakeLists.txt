@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.21...3.31)
+project(coframe VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Gameplay as linear, frame-exact C++20 coroutine scripts")
+
+# Inside another project everything but the core is off, so that nothing is looked for or built unasked.
+if(PROJECT_IS_TOP_LEVEL)
+    set(component_default AUTO)
+else()
+    set(component_default OFF)
+endif()
+set(COFRAME_FIBER ${component_default} CACHE STRING "Build coframe::fiber (Boost.Context): ON, OFF or AUTO")
+set(COFRAME_JOURNAL ${component_default} CACHE STRING "Build coframe::journal (nlohmann/json): ON, OFF or AUTO")
+set(COFRAME_TRACE ${component_default} CACHE STRING "Build coframe::trace (nlohmann/json): ON, OFF or AUTO")
+option(COFRAME_INSTALL "Add coframe's install rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(lib/cmake/dependencies.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+    include(lib/cmake/development.cmake)
+endif()
+
+add_subdirectory(lib)
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(COFRAME_BUILD_TESTS)
+        enable_testing()
+    endif()
+    # Samples come first because tests drive their game logic.
+    if(COFRAME_BUILD_SAMPLES)
+        add_subdirectory(samples)
+    endif()
+    if(COFRAME_BUILD_TESTS)
+        add_subdirectory(tests)
+    endif()
+endif()

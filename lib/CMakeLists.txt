@@ -1,0 +1,48 @@
+include(cmake/install.cmake)
+
+# Makes coframe::<name> from the sources in a folder.
+function(coframe_add_library target name folder)
+    file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+    add_library(${target} ${sources})
+    add_library(coframe::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES
+        EXPORT_NAME ${name}
+        VERSION ${PROJECT_VERSION}
+        # Templates reach into the library, so its binary interface may change with each minor version.
+        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+        WINDOWS_EXPORT_ALL_SYMBOLS ON)
+endfunction()
+
+# Makes an optional library, as its COFRAME_<NAME> setting says. A parent project's own target for the
+# dependency is used if there is one.
+function(coframe_add_component name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "LINK;PC_REQUIRES;PC_LIBS" "PACKAGE")
+    string(TOUPPER "COFRAME_${name}" setting)
+    file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+    if(NOT ${setting} OR NOT sources)
+        return()
+    endif()
+    if(NOT TARGET ${arg_LINK})
+        find_package(${arg_PACKAGE} QUIET)
+    endif()
+    if(NOT TARGET ${arg_LINK})
+        if(NOT "${${setting}}" STREQUAL "AUTO")
+            message(FATAL_ERROR "coframe: ${setting} is on, but ${arg_LINK} was not found")
+        endif()
+        coframe_report_skipped(coframe::${name} ${arg_LINK})
+        return()
+    endif()
+
+    coframe_add_library(coframe_${name} ${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
+    target_link_libraries(coframe_${name} PUBLIC coframe::coframe ${arg_LINK})
+    coframe_install_component(${name} "${arg_PACKAGE}" ${arg_LINK} "${arg_PC_REQUIRES}" "${arg_PC_LIBS}")
+endfunction()
+
+coframe_add_library(coframe coframe "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_features(coframe PUBLIC cxx_std_20)
+target_include_directories(coframe PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+coframe_install_core()
+
+coframe_add_component(fiber PACKAGE Boost CONFIG COMPONENTS context LINK Boost::context PC_LIBS -lboost_context)
+coframe_add_component(journal PACKAGE nlohmann_json LINK nlohmann_json::nlohmann_json PC_REQUIRES nlohmann_json)
+coframe_add_component(trace PACKAGE nlohmann_json LINK nlohmann_json::nlohmann_json PC_REQUIRES nlohmann_json)

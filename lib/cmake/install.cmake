@@ -1,0 +1,47 @@
+# The installed package. Every path in it is relative, so it can be moved.
+
+if(COFRAME_INSTALL)
+    include(CMakePackageConfigHelpers)
+    include(GNUInstallDirs)
+    set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/coframe")
+endif()
+
+# Installs a library with its imported target and its pkg-config file.
+function(coframe_install_library target pc_requires pc_libs)
+    string(REPLACE "_" "-" pc_name ${target})
+    install(TARGETS ${target} EXPORT ${target} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+    install(EXPORT ${target} NAMESPACE coframe:: FILE ${pc_name}-targets.cmake DESTINATION "${package_dir}")
+
+    file(RELATIVE_PATH pc_includedir "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+    configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/coframe.pc.in" ${pc_name}.pc @ONLY)
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${pc_name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endfunction()
+
+function(coframe_install_core)
+    if(NOT COFRAME_INSTALL)
+        return()
+    endif()
+    coframe_install_library(coframe "" "")
+    install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/" TYPE INCLUDE)
+    install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/coframe")
+    write_basic_package_version_file(coframe-config-version.cmake COMPATIBILITY SameMajorVersion)
+    install(FILES "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/coframe-config.cmake"
+                  "${CMAKE_CURRENT_BINARY_DIR}/coframe-config-version.cmake"
+            DESTINATION "${package_dir}")
+endfunction()
+
+function(coframe_install_component name package link pc_requires pc_libs)
+    if(NOT COFRAME_INSTALL)
+        return()
+    endif()
+    # A shared component finds the core beside itself, wherever the package has been moved.
+    if(APPLE)
+        set_property(TARGET coframe_${name} APPEND PROPERTY INSTALL_RPATH "@loader_path")
+    else()
+        set_property(TARGET coframe_${name} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
+    endif()
+    coframe_install_library(coframe_${name} "coframe ${pc_requires}" "${pc_libs}")
+    list(JOIN package " " package)
+    configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/component.cmake.in" coframe-${name}.cmake @ONLY)
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/coframe-${name}.cmake" DESTINATION "${package_dir}")
+endfunction()
