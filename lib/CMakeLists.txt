@@ -11,6 +11,10 @@ function(coframe_add_library target name folder)
         # Templates reach into the library, so its binary interface may change with each minor version.
         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
         WINDOWS_EXPORT_ALL_SYMBOLS ON)
+    if(NOT MSVC)
+        # A fused multiply-add rounds differently, and would make results depend on the processor.
+        target_compile_options(${target} PRIVATE -ffp-contract=off)
+    endif()
 endfunction()
 
 # Makes an optional library, as its COFRAME_<NAME> setting says. A parent project's own target for the
@@ -35,6 +39,7 @@ function(coframe_add_component name)
 
     coframe_add_library(coframe_${name} ${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
     target_link_libraries(coframe_${name} PUBLIC coframe::coframe ${arg_LINK})
+    set_property(GLOBAL APPEND PROPERTY COFRAME_COMPONENTS coframe::${name})
     coframe_install_component(${name} "${arg_PACKAGE}" ${arg_LINK} "${arg_PC_REQUIRES}" "${arg_PC_LIBS}")
 endfunction()
 
