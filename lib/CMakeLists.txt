@@ -33,7 +33,7 @@ function(coframe_add_component name)
         if(NOT "${${setting}}" STREQUAL "AUTO")
             message(FATAL_ERROR "coframe: ${setting} is on, but ${arg_LINK} was not found")
         endif()
-        coframe_report_skipped(coframe::${name} ${arg_LINK})
+        message(STATUS "coframe: skipping coframe::${name}, which needs ${arg_LINK}")
         return()
     endif()
 

@@ -125,8 +125,8 @@ TEST_CASE("An empty list of either form does not suppress") {
 
 TEST_CASE("Every command sees a temporary argument whole") {
     std::string log;
-    const auto append = [&](std::string text) {
-        log += std::move(text);
+    const auto append = [&](const std::string& text) {
+        log += text;
         return finished;
     };
     std::list<std::function<flags(std::string)>> list{append, append};
