@@ -1,6 +1,7 @@
 # What the windowed samples share: an SDL window or an off-screen stand-in, and screenshots.
-find_package(SDL2 REQUIRED)
-find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+coframe_require(PACKAGE SDL2)
+find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
+coframe_require(FOUND STB_INCLUDE_DIR "stb_image_write.h")
 
 add_library(sample_common STATIC screen.cpp png.cpp)
 target_compile_features(sample_common PUBLIC cxx_std_20)
