@@ -11,6 +11,7 @@ endif()
 set(COFRAME_FIBER ${component_default} CACHE STRING "Build coframe::fiber (Boost.Context): ON, OFF or AUTO")
 set(COFRAME_JOURNAL ${component_default} CACHE STRING "Build coframe::journal (nlohmann/json): ON, OFF or AUTO")
 set(COFRAME_TRACE ${component_default} CACHE STRING "Build coframe::trace (nlohmann/json): ON, OFF or AUTO")
+option(COFRAME_NO_POOL "Take each block straight from the memory resource, for memory checkers" OFF)
 option(COFRAME_INSTALL "Add coframe's install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(lib/cmake/dependencies.cmake)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <string_view>
 
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
@@ -17,5 +18,20 @@ namespace coframe::detail {
 
 /// Prints the message and aborts, for mistakes that an exception could not report.
 [[noreturn]] void fatal(std::string_view message) noexcept;
+
+/// Runs `action`, and gives what it threw, if anything.
+template <class Action>
+std::exception_ptr exception_from(Action&& action) noexcept {
+#if COFRAME_HAS_EXCEPTIONS
+    try {
+        action();
+    } catch (...) {
+        return std::current_exception();
+    }
+#else
+    action();
+#endif
+    return nullptr;
+}
 
 } // namespace coframe::detail

@@ -1,0 +1,157 @@
+#include "depot.hpp"
+#include "hints.hpp"
+
+#include <coframe/detail/errors.hpp>
+#include <coframe/detail/ref.hpp>
+#include <coframe/memory.hpp>
+
+#include <array>
+#include <utility>
+
+// Each thread keeps the blocks that it frees, and goes to the depot only for whole batches.
+
+namespace coframe::detail {
+namespace {
+
+#if defined(COFRAME_NO_POOL)
+constexpr std::size_t largest_pooled = 0;
+#else
+constexpr std::size_t largest_pooled = size_class::largest;
+#endif
+
+/// Beyond this much of one size a thread passes its blocks on, so that one which only frees hoards nothing.
+constexpr std::size_t spare_batches = 32;
+
+struct cache {
+    free_block* blocks = nullptr;
+    /// How many more `blocks` may hold. It is 0 before the thread's first use and after its exit, which
+    /// sends both cases down the slow path at no cost to the fast one.
+    std::size_t room = 0;
+    free_block* spare = nullptr; // chains of a whole batch
+    std::size_t spare_count = 0;
+};
+
+constinit thread_local std::array<cache, size_class::count> caches{};
+constinit thread_local bool thread_has_exited = false;
+
+void empty_caches() noexcept {
+    for (std::size_t kind = 0; kind < size_class::count; ++kind) {
+        cache mine = std::exchange(caches[kind], {});
+        const std::size_t batch = size_class::batch(kind);
+        if (mine.blocks) depot::give_chain(kind, mine.blocks, batch - mine.room);
+        while (mine.spare)
+            depot::give_chain(kind, std::exchange(mine.spare, mine.spare->next_chain()), batch);
+    }
+}
+
+/// False once the thread is being torn down.
+bool may_cache() noexcept {
+    struct exit_hook {
+        ~exit_hook() {
+            empty_caches();
+            thread_has_exited = true;
+        }
+    };
+    if (thread_has_exited) return false;
+    [[maybe_unused]] static thread_local const exit_hook hook;
+    return true;
+}
+
+COFRAME_RARE free_block* refill(std::size_t kind) {
+    cache& mine = caches[kind];
+    free_block* first = mine.spare;
+    if (first) {
+        mine.spare = first->next_chain();
+        --mine.spare_count;
+    } else {
+        first = depot::take_chain(kind);
+    }
+    const std::size_t others = first->length() - 1;
+    if (may_cache()) {
+        mine.blocks = first->next();
+        mine.room = size_class::batch(kind) - others;
+    } else if (others != 0) {
+        depot::give_chain(kind, first->next(), others);
+    }
+    return first;
+}
+
+COFRAME_RARE void overflow(std::size_t kind, free_block* block) noexcept {
+    block->set_next(nullptr);
+    if (!may_cache()) return depot::give_chain(kind, block, 1);
+
+    cache& mine = caches[kind];
+    const std::size_t batch = size_class::batch(kind);
+    if (free_block* full = std::exchange(mine.blocks, block)) {
+        if (mine.spare_count < spare_batches && batch > 1) {
+            full->head_chain(batch, std::exchange(mine.spare, full));
+            ++mine.spare_count;
+        } else {
+            depot::give_chain(kind, full, batch);
+        }
+    }
+    mine.room = batch - 1;
+}
+
+} // namespace
+
+void* allocate(std::size_t bytes) {
+    if (bytes > largest_pooled) [[unlikely]]
+        return depot::take_raw(bytes);
+    const std::size_t kind = size_class::of(bytes);
+    cache& mine = caches[kind];
+    free_block* block = mine.blocks;
+    if (block) [[likely]] {
+        mine.blocks = block->next();
+        ++mine.room;
+    } else {
+        block = refill(kind);
+    }
+    ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+    return block;
+}
+
+void deallocate(void* block, std::size_t bytes) noexcept {
+    if (bytes > largest_pooled) [[unlikely]]
+        return depot::give_raw(block, bytes);
+    const std::size_t kind = size_class::of(bytes);
+    ASAN_POISON_MEMORY_REGION(block, size_class::bytes(kind));
+    auto* freed = static_cast<free_block*>(block);
+    cache& mine = caches[kind];
+    if (mine.room == 0) [[unlikely]]
+        return overflow(kind, freed);
+    --mine.room;
+    freed->set_next(std::exchange(mine.blocks, freed));
+}
+
+// Small tables are pooled after all, so that a short-lived scheduler allocates nothing.
+void* allocate_unpooled(std::size_t bytes) {
+    return bytes <= size_class::largest_small ? allocate(bytes) : depot::take_raw(bytes);
+}
+
+void deallocate_unpooled(void* block, std::size_t bytes) noexcept {
+    bytes <= size_class::largest_small ? deallocate(block, bytes) : depot::give_raw(block, bytes);
+}
+
+void release(counted& object) noexcept {
+    if (--object.refs_ == 0) delete &object;
+}
+
+} // namespace coframe::detail
+
+namespace coframe {
+
+void set_memory_resource(std::pmr::memory_resource* resource) {
+    if (!resource) detail::bad_value("the memory resource is null");
+    release_unused_memory();
+    if (!detail::depot::switch_to(*resource))
+        detail::wrong_state(
+            "set_memory_resource must come before any scheduler, task or other use of coframe");
+}
+
+void release_unused_memory() noexcept {
+    detail::empty_caches();
+    detail::depot::free_unused_slabs();
+}
+
+} // namespace coframe
