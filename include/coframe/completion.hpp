@@ -1,0 +1,110 @@
+#pragma once
+
+#include <coframe/detail/completion_state.hpp>
+#include <coframe/detail/errors.hpp>
+#include <coframe/detail/result_slot.hpp>
+
+#include <concepts>
+#include <exception>
+#include <type_traits>
+#include <utility>
+
+namespace coframe {
+
+/// What a completion can carry: nothing, or a value that can be moved.
+template <class T>
+concept completion_value = std::is_void_v<T> || (std::is_object_v<T> && std::move_constructible<T>);
+
+template <completion_value T>
+class completion;
+
+/// Completes a completion from any thread. Copyable, and safe after the script or its scheduler is gone.
+/// The first set() or fail() counts and returns true. None of them blocks.
+template <completion_value T = void>
+class completion_setter {
+public:
+    /// Belongs to no completion, and sets nothing.
+    completion_setter() noexcept = default;
+
+    bool set() const noexcept
+        requires std::is_void_v<T>
+    {
+        return settle({});
+    }
+
+    bool set(detail::value_of<T> value) const noexcept
+        requires(!std::is_void_v<T>)
+    {
+        detail::counted* slot = right_.claim();
+        if (!slot) return false;
+        right_.publish(detail::exception_from(
+            [&] { detail::parcel<detail::result_slot<T>>::in(*slot).value.emplace(std::move(value)); }));
+        return true;
+    }
+
+    /// The script that waits gets the exception. A null one is a bad value.
+    bool fail(std::exception_ptr error) const {
+        if (!error) detail::bad_value("a completion cannot fail with a null exception_ptr");
+        return settle(std::move(error));
+    }
+
+private:
+    friend completion<T>;
+    explicit completion_setter(detail::setter_ref right) noexcept : right_(std::move(right)) {}
+
+    bool settle(std::exception_ptr error) const noexcept {
+        if (!right_.claim()) return false;
+        right_.publish(std::move(error));
+        return true;
+    }
+
+    detail::setter_ref right_;
+};
+
+namespace detail {
+
+template <class T>
+class completion_wait final : public completion_waiter {
+public:
+    explicit completion_wait(ref<completion_state> state) noexcept : completion_waiter(std::move(state)) {}
+    T resume() const { return parcel<result_slot<T>>::in(take(!std::is_void_v<T>)).take(); }
+};
+
+} // namespace detail
+
+/// One result that comes from outside the scheduler: from another thread, or a callback.
+///
+/// Awaiting it goes on at once if it is set, and otherwise at the start of the first tick or flush after
+/// that. A value is taken once; a cancelled wait leaves it. If every setter is destroyed with nothing set,
+/// the wait is abandoned.
+template <completion_value T = void>
+class completion {
+public:
+    completion()
+        : state_(detail::make_completion(
+              detail::ref<detail::counted>{new detail::parcel<detail::result_slot<T>>})),
+          first_setter_(state_) {}
+    completion(completion&&) noexcept = default;
+    completion& operator=(completion&&) noexcept = default;
+
+    [[nodiscard]] completion_setter<T> setter() {
+        detail::setter_ref right{state()};
+        first_setter_ = {};
+        return completion_setter<T>{std::move(right)};
+    }
+
+    friend detail::completion_wait<T> make_wait(const completion& self, detail::wait_tag) {
+        return detail::completion_wait<T>{self.state()};
+    }
+
+private:
+    [[nodiscard]] const detail::ref<detail::completion_state>& state() const {
+        if (!state_) detail::wrong_state("this completion has been moved from");
+        return state_;
+    }
+
+    detail::ref<detail::completion_state> state_;
+    detail::setter_ref first_setter_; // stands in until there is a real one
+};
+
+} // namespace coframe

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <coframe/detail/awaitable.hpp>
+#include <coframe/detail/mistakes.hpp>
+#include <coframe/detail/pool.hpp>
+#include <coframe/detail/strand.hpp>
+
+#include <coroutine>
+#include <cstdint>
+
+namespace coframe::detail {
+
+[[noreturn]] void refuse_miscompiled_coroutine(const char* function);
+
+/// What the scheduler knows of a task, whatever its result. A task that has started belongs to its strand,
+/// and its frame frees itself at the end.
+struct promise_base : pooled {
+    execution* host = nullptr;
+    promise_base* parent = nullptr;
+    int line = 0;        // of the last co_await
+    bool hidden = false; // coframe's own: not shown, and not counted towards the limit on depth
+    const char* function = nullptr;
+    const char* file = nullptr;
+
+    struct final_awaiter {
+        bool await_ready() const noexcept { return true; }
+        void await_suspend(std::coroutine_handle<>) const noexcept {}
+        void await_resume() const noexcept {}
+    };
+
+    std::suspend_always initial_suspend() const noexcept { return {}; }
+
+    final_awaiter final_suspend() const noexcept {
+        strand& line_of_execution = *host->current;
+        line_of_execution.leaf = parent;
+        line_of_execution.depth -= hidden ? 0U : 1U;
+        host->reason = yield_reason::returned;
+        return {};
+    }
+
+    void unhandled_exception() const noexcept;
+
+    template <class A>
+    auto await_transform(A&& thing, int at_line = __builtin_LINE()) {
+        line = at_line;
+        if constexpr (awaitable<A>) {
+            return awaiter<wait_for<A>>{wait_tag{}, std::forward<A>(thing)};
+        } else {
+            explain_not_awaitable<A>();
+            return std::suspend_never{};
+        }
+    }
+
+    // The promise of every task<T> begins with this base and has its alignment, so the frame is found alike.
+    [[nodiscard]] std::coroutine_handle<> coroutine() noexcept {
+        return std::coroutine_handle<promise_base>::from_promise(*this);
+    }
+
+protected:
+    void describe(const char* name, const char* source, int first_line) {
+        function = name;
+        file = source;
+        line = first_line;
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ <= 12
+        // g++ 12.2 lays out the frame wrongly, and never runs the body, of a coroutine that has no local
+        // variable and awaits in a condition. Its frame then seems not to start where the block does.
+        if (reinterpret_cast<std::uintptr_t>(coroutine().address()) % block_alignment != 0)
+            refuse_miscompiled_coroutine(name);
+#endif
+    }
+};
+
+} // namespace coframe::detail

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <coframe/detail/event_state.hpp>
+#include <coframe/detail/result_slot.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace coframe {
+
+/// What an event does for a waiter whose scope is paused.
+enum class while_paused {
+    deliver, ///< It gets the value, and runs when the pause ends.
+    ignore,  ///< It misses the value and goes on waiting, as suits input.
+};
+
+/// What an event can carry: nothing, or a value of which each listener gets a copy.
+template <class T>
+concept event_value = std::is_void_v<T> || (std::is_object_v<T> && std::copy_constructible<T>);
+
+template <event_value T>
+class event;
+
+/// Queues every value of an event while it lives, paused or not. Awaiting it gives the oldest, at once if
+/// there is one. When the event is gone and the queue is drained, a wait on it is abandoned.
+template <event_value T = void>
+class [[nodiscard("keep the subscription in a variable, and co_await that")]] subscription {
+public:
+    /// Subscribed to nothing.
+    subscription() noexcept = default;
+
+    /// The values that have been queued and not yet taken.
+    [[nodiscard]] std::size_t size() const noexcept { return box_.peek() ? box_.peek()->size() : 0; }
+
+    friend detail::subscription_wait<T> make_wait(const subscription& self, detail::wait_tag) {
+        if (!self.box_.peek()) self.box_.get()->orphan();
+        return detail::subscription_wait<T>{*self.box_.get()};
+    }
+
+private:
+    friend event<T>;
+    detail::owner<detail::mailbox> box_;
+};
+
+/// Tells the scripts that are waiting at that moment, and remembers nothing. Awaiting it gives a copy of the
+/// next value. It can move while scripts wait; destroying it abandons those that it has not woken.
+template <event_value T = void>
+class event {
+public:
+    event() noexcept = default;
+    explicit event(while_paused policy) noexcept : policy_(policy) {}
+
+    /// Makes the waiters ready. They run later in this tick, or else in the next tick or flush.
+    void notify()
+        requires std::is_void_v<T>
+    {
+        if (has_listeners()) deliver({});
+    }
+
+    void notify(detail::value_of<T> value)
+        requires(!std::is_void_v<T>)
+    {
+        if (has_listeners()) deliver(detail::ref<detail::counted>{new detail::parcel<T>{std::move(value)}});
+    }
+
+    subscription<T> subscribe() const {
+        subscription<T> made;
+        state_.get()->subscribe(*made.box_.get());
+        return made;
+    }
+
+    friend detail::event_wait<T> make_wait(const event& self, detail::wait_tag) {
+        return detail::event_wait<T>{self.state_.get()};
+    }
+
+private:
+    [[nodiscard]] bool has_listeners() const noexcept {
+        return state_.peek() && state_.peek()->has_listeners();
+    }
+
+    void deliver(const detail::ref<detail::counted>& value) {
+        state_.get()->notify(value, policy_ == while_paused::ignore);
+    }
+
+    detail::owner<detail::event_state> state_;
+    while_paused policy_ = while_paused::deliver;
+};
+
+} // namespace coframe

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <coframe/detail/ref.hpp>
+
+#include <utility>
+
+namespace coframe {
+
+/// Keeps a scope paused, or a gate shut, while it lives. It may outlive either.
+class [[nodiscard("keep the hold in a variable, or it is released at once")]] hold {
+public:
+    hold() noexcept = default;
+    explicit hold(detail::ref<detail::counted> claim) noexcept : claim_(std::move(claim)) {}
+    hold(hold&&) noexcept = default;
+    hold& operator=(hold&&) noexcept = default;
+
+    /// Lets go early. Does nothing on an empty hold.
+    void release() noexcept { claim_ = {}; }
+
+    /// False when it is empty: default-made, moved from or released.
+    explicit operator bool() const noexcept { return static_cast<bool>(claim_); }
+
+private:
+    detail::ref<detail::counted> claim_; // its destructor lets go
+};
+
+} // namespace coframe

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <coframe/detail/list.hpp>
+#include <coframe/script_handle.hpp>
+
+#include <cstdint>
+#include <string_view>
+
+namespace coframe {
+namespace detail {
+class audience;
+}
+
+/// The script that an observer is told about. `name` is valid during the call only.
+struct script_info {
+    std::uint64_t id; ///< From 1, in spawn order, as in a snapshot.
+    std::string_view name;
+    std::uint64_t frame;
+};
+
+/// Override what you want to hear of, and pass it to scheduler::observe(). An observer may do what a script
+/// may. An exception from one is reported like a script's failure, and disturbs no script.
+class observer : detail::link<> {
+public:
+    observer() noexcept = default;
+    observer(const observer&) = delete;
+    observer& operator=(const observer&) = delete;
+    virtual ~observer() = default;
+
+    // Not called for the ticks of a skip, nor for a flush.
+    virtual void on_tick_begin(std::uint64_t /*frame*/) {}
+    virtual void on_tick_end(std::uint64_t /*frame*/) {}
+
+    // A script's first turn begins with on_start, and each later one with on_resume. A turn ends with
+    // on_suspend or on_end. Turns nest when a script spawns another, and on_end also comes between turns.
+    virtual void on_start(const script_info&) {}
+    virtual void on_resume(const script_info&) {}
+    virtual void on_suspend(const script_info&) {}
+    virtual void on_end(const script_info&, script_state) {}
+
+    /// Stops observing. Safe at any time, also after the scheduler is gone.
+    void detach() noexcept { unlink(); }
+
+private:
+    friend detail::audience;
+    friend detail::list<observer>;
+};
+
+} // namespace coframe

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <coframe/detail/join.hpp>
+#include <coframe/task.hpp>
+#include <coframe/waits.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+// Combinators that one branch decides. Branches start left to right, unless the matter is decided already,
+// and a tie goes to the left. The others are cancelled, right to left, before the awaiting task goes on.
+
+namespace coframe {
+
+/// The winner of a race over a vector.
+template <class T = void>
+struct race_result {
+    std::size_t index;
+    T value;
+};
+
+template <>
+struct race_result<void> {
+    std::size_t index;
+};
+
+namespace detail {
+
+template <class Variant, std::size_t I = 0, class Slots>
+Variant take_winner(Slots& slots, std::size_t winner) {
+    if constexpr (I + 1 < std::variant_size_v<Variant>)
+        if (winner != I) return take_winner<Variant, I + 1>(slots, winner);
+    return Variant{std::in_place_index<I>, std::get<I>(slots).take_value()};
+}
+
+template <class... T>
+task<std::variant<value_of<T>...>> run_race(task<T>... tasks) {
+    fixed_join<T...> branches{join_rule::first, tasks...};
+    const std::size_t winner = co_await in_place<join>{branches};
+    co_return take_winner<std::variant<value_of<T>...>>(branches.results, winner);
+}
+
+template <class T>
+task<race_result<T>> run_race_of(std::vector<task<T>> tasks) {
+    dynamic_join<T> branches{join_rule::first, tasks};
+    const std::size_t winner = co_await in_place<join>{branches};
+    if constexpr (std::is_void_v<T>)
+        co_return race_result<>{winner};
+    else
+        co_return race_result<T>{winner, branches.results[winner].take()};
+}
+
+template <class T>
+using result_in_time = std::conditional_t<std::is_void_v<T>, bool, std::optional<value_of<T>>>;
+
+template <class T>
+task<result_in_time<T>> run_with_timeout(task<T> work, task<> timer) {
+    fixed_join<T, void> branches{join_rule::first, work, timer};
+    [[maybe_unused]] const std::size_t winner = co_await in_place<join>{branches};
+    if constexpr (std::is_void_v<T>)
+        co_return winner == 0;
+    else
+        co_return std::move(std::get<0>(branches.results).value);
+}
+
+template <class T, class... Companions>
+task<T> run_alongside(task<T> work, task<Companions>... companions) {
+    fixed_join<T, Companions...> branches{join_rule::leftmost, work, companions...};
+    co_await in_place<join>{branches};
+    co_return std::get<0>(branches.results).take();
+}
+
+} // namespace detail
+
+/// A task that ends with the first of its arguments to end. It gives a variant whose index() is the
+/// winner's, with std::monostate for void. An abandoned branch drops out, unless it is the last.
+template <class First, class... Rest>
+auto race(First&& first, Rest&&... rest) {
+    return detail::hide(
+        "race", detail::run_race(as_task(std::forward<First>(first)), as_task(std::forward<Rest>(rest))...));
+}
+
+/// The same for a vector. An empty one is a bad value.
+template <class T>
+task<race_result<T>> race(std::vector<task<T>>&& tasks) {
+    if (tasks.empty()) detail::bad_value("a race needs at least one task, and the vector is empty");
+    detail::refuse_empty_tasks(tasks);
+    return detail::hide("race", detail::run_race_of(std::move(tasks)));
+}
+
+template <class T>
+auto race(std::vector<task<T>>&) {
+    return detail::refuse_unmoved_vector<T>();
+}
+
+/// A race of `work` against `limit`. It gives an optional of the result or, for void, true if it finished.
+template <class A>
+auto with_timeout(A&& work, length limit) {
+    task<> timer = as_task(limit);
+    return detail::hide("with_timeout",
+                        detail::run_with_timeout(as_task(std::forward<A>(work)), std::move(timer)));
+}
+
+/// A task that gives the result of `work`, with companions that live no longer than it does. A companion
+/// may end or be abandoned earlier; an exception from one ends the whole.
+template <class A, class... Companions>
+auto alongside(A&& work, Companions&&... companions) {
+    return detail::hide("alongside", detail::run_alongside(as_task(std::forward<A>(work)),
+                                                           as_task(std::forward<Companions>(companions))...));
+}
+
+} // namespace coframe

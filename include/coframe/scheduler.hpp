@@ -1,0 +1,80 @@
+#pragma once
+
+#include <coframe/detail/spawner.hpp>
+#include <coframe/frame_timer.hpp>
+#include <coframe/observer.hpp>
+#include <coframe/scope.hpp>
+#include <coframe/script_error.hpp>
+#include <coframe/snapshot.hpp>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+namespace coframe {
+namespace detail {
+class engine;
+}
+
+/// Runs scripts, one fixed frame at a time. One thread at a time may use it, with its scopes and handles.
+///
+/// Calling tick, update or flush from one of its scripts is a call in the wrong state. Each of them throws
+/// script_error, after finishing its frame, if a script has failed and there is no handler.
+class scheduler : public detail::spawner {
+public:
+    scheduler();
+    explicit scheduler(timer_options options);
+    scheduler(const scheduler&) = delete;
+    scheduler& operator=(const scheduler&) = delete;
+
+    /// Cancels every script and prints the failures that nobody was told of. Aborts if called from a script.
+    ~scheduler();
+
+    /// Runs one frame. No clock is involved.
+    void tick();
+
+    /// A tick for each frame of timer().run(). Returns how many.
+    std::uint64_t update();
+
+    template <class Rep, class Period>
+    std::uint64_t update(std::chrono::duration<Rep, Period> elapsed) {
+        require_outside("update");
+        return tick_for(timer_.run(elapsed));
+    }
+
+    /// Resumes what is ready. No time passes.
+    void flush();
+
+    /// Updates and sleeps until no script is left.
+    void run_until_done();
+
+    /// The ticks begun so far.
+    [[nodiscard]] std::uint64_t frame() const noexcept;
+
+    /// The live scripts in all scopes.
+    [[nodiscard]] std::size_t size() const noexcept;
+
+    [[nodiscard]] frame_timer& timer() noexcept { return timer_; }
+    [[nodiscard]] const frame_timer& timer() const noexcept { return timer_; }
+
+    /// `handler` is told of each failure as soon as the script is destroyed. If it throws, that exception
+    /// takes the failure's place in a script_error. It is also told, now, of failures that are still to be
+    /// thrown. An empty handler removes the last one.
+    void on_error(std::function<void(const script_failure&)> handler);
+
+    /// Every live scope and script, as they are now.
+    [[nodiscard]] scheduler_snapshot snapshot() const;
+
+    /// Adds an observer, until it is detached or either is destroyed. Null detaches them all.
+    void observe(observer* watcher);
+
+private:
+    void require_outside(const char* call) const;
+    std::uint64_t tick_for(frame_timer::due_frames due);
+
+    frame_timer timer_;
+    detail::engine* engine_;
+};
+
+} // namespace coframe

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <coframe/detail/spawner.hpp>
+#include <coframe/hold.hpp>
+#include <coframe/length.hpp>
+
+#include <chrono>
+#include <cstddef>
+#include <utility>
+
+namespace coframe {
+
+enum class skip_result {
+    done,     ///< No script is left in the scope.
+    blocked,  ///< Its scripts wait for something other than time.
+    limit,    ///< The limit was reached first.
+    deferred, ///< Called from a script: it happens when the scheduler next has control.
+};
+
+namespace detail {
+
+/// Cancels all in the scope, and launches the script once that is destroyed.
+void relaunch(scope_state* home, script& record);
+
+/// Starts a script in another scope and waits for it. Cancelling the wait cancels the script.
+class call_wait final : public end_wait {
+public:
+    call_wait(ref<scope_state> home, ref<script> target) noexcept
+        : end_wait(std::move(target)), home_(std::move(home)) {}
+    call_wait(call_wait&&) noexcept = default;
+    ~call_wait();
+
+    bool suspend(promise_base& frame);
+
+    /// The parcel with the result, or null for void.
+    counted* resume();
+
+    verdict poll() noexcept override;
+    [[nodiscard]] script* callee() const noexcept override;
+
+private:
+    ref<scope_state> home_;
+    bool started_ = false;
+};
+
+template <class T>
+task<T> run_call(call_wait call) {
+    [[maybe_unused]] counted* result = co_await in_place<call_wait>{call};
+    if constexpr (!std::is_void_v<T>) co_return parcel<result_slot<T>>::in(*result).take();
+}
+
+} // namespace detail
+
+/// Owns scripts and gives them a time of their own. Destroying or overwriting it cancels them, and closes
+/// the scopes inside. A default-made scope is closed: nothing runs in it, and nothing done to it fails.
+class [[nodiscard("keep the scope in a variable, or it is closed at once")]] scope : public detail::spawner {
+public:
+    scope() noexcept = default;
+    scope(scope&&) noexcept = default;
+    scope& operator=(scope&& other) noexcept;
+    ~scope();
+
+    /// cancel(), then spawn(). The new script starts only when the old ones are destroyed, also if one of
+    /// them is the caller.
+    template <class First, class... Rest>
+    auto restart(First&& first, Rest&&... rest) const {
+        auto made = detail::prepare_script(std::forward<First>(first), std::forward<Rest>(rest)...);
+        detail::relaunch(home_.get(), *made.record);
+        return script_handle<typename decltype(made)::result_type>{std::move(made.record)};
+    }
+
+    /// A task that spawns a script here and gives its result or rethrows its exception. Cancelling the task
+    /// cancels the script; if the script is cancelled, the task is abandoned.
+    template <class First, class... Rest>
+    auto run(First&& first, Rest&&... rest) const {
+        detail::refuse_temporary_closure<First>();
+        (detail::refuse_temporary_closure<Rest>(), ...);
+        auto made = detail::prepare_script(std::forward<First>(first), std::forward<Rest>(rest)...);
+        return detail::hide("run", detail::run_call<typename decltype(made)::result_type>(
+                                       detail::call_wait{home_, std::move(made.record)}));
+    }
+
+    /// Cancels the scripts here and in the scopes inside, newest first. What their destructors spawn lives
+    /// on.
+    void cancel() const noexcept;
+
+    /// The live scripts here and in the scopes inside.
+    [[nodiscard]] std::size_t size() const noexcept;
+
+    /// While any hold lives, no script runs and no time passes here or in the scopes inside.
+    hold pause() const;
+
+    /// How fast its time passes, from 0 to 1000, on top of the speeds of the scopes around it.
+    void set_speed(double speed) const;
+
+    // The scope's own settings, whatever those of the scopes around it.
+    [[nodiscard]] bool is_paused() const noexcept;
+    [[nodiscard]] double speed() const noexcept;
+
+    /// Runs ticks for this scope alone, at speed 1 and even if it is paused, until its scripts have ended or
+    /// are blocked, or `limit` has passed. scheduler::frame() does not move.
+    skip_result skip(length limit = std::chrono::minutes(10)) const;
+
+private:
+    friend detail::spawner;
+    explicit scope(detail::ref<detail::scope_state> state) noexcept : spawner(std::move(state)) {}
+};
+
+} // namespace coframe

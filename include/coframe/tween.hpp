@@ -1,0 +1,67 @@
+#pragma once
+
+#include <coframe/animate.hpp>
+#include <coframe/interpolate.hpp>
+
+#include <concepts>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace coframe {
+namespace detail {
+
+template <class Accessor>
+using accessed = std::remove_reference_t<std::invoke_result_t<std::decay_t<Accessor>&>>;
+
+template <class Accessor, class Easing>
+class tween_wait final : public animation {
+    using value = accessed<Accessor>;
+
+public:
+    tween_wait(Accessor find, value target, length time, Easing curve)
+        : animation(time), find_(std::move(find)), curve_(std::move(curve)), target_(std::move(target)) {}
+
+private:
+    void show_start() override { from_.emplace(find_()); }
+
+    void show(float share) override {
+        value now = interpolate<value>{}(*from_, target_, static_cast<float>(curve_(share)));
+        find_() = std::move(now);
+    }
+
+    void show_end() override { find_() = std::move(target_); }
+
+    Accessor find_;
+    Easing curve_;
+    value target_;
+    std::optional<value> from_;
+};
+
+} // namespace detail
+
+/// A function of no arguments that gives a reference to the value to tween. Mind the `-> T&` on a lambda.
+template <class F>
+concept accessor =
+    std::is_lvalue_reference_v<std::invoke_result_t<std::decay_t<F>&>> && interpolable<detail::accessed<F>>;
+
+/// A tween for a value that may move in memory: `find` is called each time that it is needed.
+template <accessor Accessor, easing Easing = detail::easing_function>
+task<> tween(Accessor&& find, detail::accessed<Accessor> target, length time,
+             Easing&& curve = &ease::linear) {
+    detail::refuse_temporary_closure<Accessor>();
+    detail::refuse_temporary_closure<Easing>();
+    using wait = detail::tween_wait<std::decay_t<Accessor>, std::decay_t<Easing>>;
+    return detail::hide("tween", detail::run_wait<void>(wait{std::forward<Accessor>(find), std::move(target),
+                                                             time, std::forward<Easing>(curve)}));
+}
+
+/// A task that moves `value` from what it is when the task starts to `target`, timed like animate(). It ends
+/// by assigning the target itself. `value` must outlive the task, and stays where it is if that is cancelled.
+template <interpolable T, easing Easing = detail::easing_function>
+task<> tween(T& value, std::type_identity_t<T> target, length time, Easing&& curve = &ease::linear) {
+    return coframe::tween([&value]() -> T& { return value; }, std::move(target), time,
+                          std::forward<Easing>(curve));
+}
+
+} // namespace coframe

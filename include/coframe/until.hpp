@@ -1,0 +1,57 @@
+#pragma once
+
+#include <coframe/detail/waiter.hpp>
+#include <coframe/task.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace coframe {
+
+/// A function of no arguments whose result can be tested with `if`.
+template <class F>
+concept condition = requires(std::decay_t<F>& test) { static_cast<bool>(test()); };
+
+namespace detail {
+
+template <class Condition>
+class condition_wait final : public waiter {
+public:
+    explicit condition_wait(Condition test) : test_(std::move(test)) {}
+
+    bool suspend(promise_base& frame) {
+        if (!begin(frame)) return true;
+        if (test_()) return false;
+        return block_until_next_tick();
+    }
+
+    void resume() const { rethrow_if_failed(); }
+
+    verdict poll() override { return test_() ? verdict::resume : verdict::try_next_tick; }
+    [[nodiscard]] const char* kind() const noexcept override { return "condition"; }
+
+private:
+    Condition test_;
+};
+
+} // namespace detail
+
+/// Resumes when `test()` is true. It is tested at once, and then once a tick in the script's turn. The task
+/// owns a copy of `test`; an exception from it reaches the script.
+template <condition F>
+task<> until(F&& test) {
+    detail::refuse_temporary_closure<F>();
+    return detail::hide(
+        "until", detail::run_wait<void>(detail::condition_wait<std::decay_t<F>>{std::forward<F>(test)}));
+}
+
+/// Explains the commonest slip, `until(door.open)`.
+template <class Value>
+    requires std::is_arithmetic_v<Value>
+task<> until(Value) {
+    static_assert(detail::never_true<Value>,
+                  "coframe: until needs a function to test each tick; write until([&] { return ...; })");
+    return {};
+}
+
+} // namespace coframe

@@ -1,0 +1,29 @@
+#include <coframe/detail/animation.hpp>
+
+namespace coframe::detail {
+
+countdown animation::plan() const {
+    return {waiting(), measure(length_, rate_of(waiting()))};
+}
+
+bool animation::suspend(promise_base& frame) {
+    if (!begin(frame)) return true;
+    clock_ = plan();
+    if (clock_.is_over(waiting())) return false;
+    show_start();
+    return block_until_next_tick();
+}
+
+waiter::verdict animation::poll() {
+    if (clock_.is_over(waiting())) return verdict::resume;
+    show(clock_.share(waiting()));
+    return verdict::go_next_tick;
+}
+
+void animation::resume() {
+    rethrow_if_failed();
+    clock_.settle(waiting());
+    show_end();
+}
+
+} // namespace coframe::detail

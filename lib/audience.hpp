@@ -1,0 +1,44 @@
+#pragma once
+
+#include "failure_log.hpp"
+
+#include <coframe/detail/errors.hpp>
+#include <coframe/observer.hpp>
+
+#include <cstdint>
+
+namespace coframe::detail {
+
+/// A scheduler's observers, which may come and go while they are being told something.
+class audience {
+public:
+    audience() noexcept = default;
+    audience(const audience&) = delete;
+    ~audience() { dismiss(); }
+
+    [[nodiscard]] bool empty() const noexcept { return members_.empty(); }
+
+    void add(observer& watcher) noexcept { members_.push_back(watcher); }
+
+    void dismiss() noexcept {
+        while (members_.pop_front()) {
+        }
+    }
+
+    template <class Call>
+    void tell(failure_log& failures, std::uint64_t frame, Call call) noexcept {
+        // An observer that does nothing keeps the place, whoever leaves meanwhile.
+        observer bookmark;
+        members_.push_front(bookmark);
+        while (observer* watcher = bookmark.is_linked() ? members_.after(bookmark) : nullptr) {
+            watcher->link_before(bookmark);
+            if (const auto error = exception_from([&] { call(*watcher); }))
+                failures.report("observer", frame, error);
+        }
+    }
+
+private:
+    list<observer> members_;
+};
+
+} // namespace coframe::detail

@@ -1,0 +1,31 @@
+#include "engine.hpp"
+
+#include <coframe/task.hpp>
+
+#include <string>
+#include <utility>
+
+namespace coframe::detail {
+
+void promise_base::unhandled_exception() const noexcept {
+    engine& inner = engine_of(*this);
+    inner.error = std::current_exception();
+    if (!inner.trail || !inner.trail->is_of(inner.error))
+        inner.trail = failure_trail::note(*inner.current, inner.error);
+}
+
+void execution::rethrow() {
+    std::rethrow_exception(std::exchange(error, nullptr));
+}
+
+void refuse_empty_task() {
+    wrong_state("the task is empty: it is default-made, has been moved from, or has been started already");
+}
+
+void refuse_miscompiled_coroutine(const char* function) {
+    wrong_state("g++ 12 has miscompiled the coroutine '" + std::string{readable_name(function)} +
+                "', which has no local variable and awaits in the condition of an if, while or switch; "
+                "await into a local variable first");
+}
+
+} // namespace coframe::detail

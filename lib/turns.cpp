@@ -1,0 +1,328 @@
+#include "engine.hpp"
+
+#include <utility>
+
+namespace coframe::detail {
+namespace {
+
+constexpr unsigned deepest_spawn = 256;
+constexpr std::uint32_t deepest_task = 100'000;
+constexpr std::uint32_t most_waits_in_a_round = 1'000'000;
+
+} // namespace
+
+// Starting
+
+void engine::launch(scope_state& home, script& record) {
+    check_spawn_depth();
+    table.make_room();
+    const visit inside{*this};
+    enrol(home, record);
+    start(record);
+}
+
+void engine::relaunch(scope_state& home, script& record) {
+    check_spawn_depth();
+    table.make_room();
+    const ref<scope_state> keep{&home};
+    const visit inside{*this};
+    cancel_all(home);
+    if (home.closed) return record.discard();
+    table.make_room(); // destructors may have spawned
+    enrol(home, record);
+    if (home.dying == 0) return start(record);
+    record.status = strand_status::held;
+    restarts_.push_back(static_cast<strand&>(record));
+}
+
+void engine::check_spawn_depth() {
+    // The whole nest is refused from then on, or a script that spawns itself twice would make 2^256 tries.
+    spawns_overflowed_ = spawn_depth_ >= deepest_spawn || (spawns_overflowed_ && spawn_depth_ > 2);
+    if (spawns_overflowed_)
+        past_limit("spawn is nested more than 256 deep; does a script spawn itself before its first wait?");
+}
+
+COFRAME_INLINE void engine::enrol(scope_state& home, script& record) noexcept {
+    ++record.refs;
+    ++home.refs;
+    record.scope = &home;
+    record.id = ++scripts_made_;
+    record.began = frame;
+    table.add(record);
+    home.scripts.push_back(record);
+    for (scope_state* around = &home; around; around = around->parent) ++around->size;
+    enter_leaf(record);
+}
+
+COFRAME_INLINE void engine::start(script& record) noexcept {
+    if (scope_of(record).halted) [[unlikely]]
+        return set_aside(record);
+    ++spawn_depth_;
+    begin_turn(record);
+    play(record, &record);
+    --spawn_depth_;
+}
+
+void engine::start_restarts() noexcept {
+    for (strand* waiting = restarts_.front(); waiting;) {
+        if (scope_of(*waiting).dying != 0) {
+            waiting = restarts_.after(*waiting);
+            continue;
+        }
+        waiting->unlink();
+        waiting->status = strand_status::idle;
+        const visit inside{*this};
+        start(owner_of(*waiting));
+        waiting = restarts_.front();
+    }
+}
+
+// Picking
+
+void engine::drain() noexcept {
+    for (;;) {
+        if (!deferred_skips_.empty()) [[unlikely]]
+            run_deferred_skips(true);
+        const std::size_t word = table.ready.first_word();
+        if (word == bit_tree::none) {
+            idle_hook* hook = idle_hooks.pop_front();
+            if (!hook) return;
+            hook->on_idle();
+            continue;
+        }
+        const std::size_t slot = word * bit_tree::width + bit_tree::lowest(table.ready.word(word));
+        if (table.express.has(slot) && !pause_began_ && !skip_ && observers.empty())
+            run_express(word);
+        else
+            take_turn(*table[slot].record);
+    }
+}
+
+/// Resumes the express scripts at the front of a word of the ready set, until one does anything but await
+/// next_frame again.
+void engine::run_express(std::size_t word) noexcept {
+    std::uint64_t& ready = table.ready.word(word);
+    const std::uint64_t others = ready & ~table.express.word(word);
+    const script_table::entry* entries = &table[word * bit_tree::width];
+    disturbed = false;
+    for (std::uint64_t bits = ready & (others - 1) & ~others; bits != 0; bits &= bits - 1) {
+        const script_table::entry* turn = entries + bit_tree::lowest(bits);
+        COFRAME_PREFETCH(turn[script_table::padding].leaf.address());
+        ready &= ready - 1;
+        current = turn->record;
+        turn->leaf.resume();
+        if (reason != yield_reason::next_frame || disturbed) [[unlikely]] {
+            auto& owner = static_cast<script&>(*current);
+            table.express.remove(owner.slot);
+            if (owner.status == strand_status::express) owner.status = strand_status::idle;
+            owner.busy = true;
+            return play(owner, follow(owner, owner));
+        }
+    }
+    current = nullptr;
+}
+
+COFRAME_INLINE void engine::take_turn(script& owner) noexcept {
+    strand* runner = &owner;
+    if (owner.has_branches) {
+        heap<branch>& ready = join_of(owner).ready;
+        runner = ready.top();
+        ready.erase(as_branch(*runner));
+        if (ready.empty()) table.ready.remove(owner.slot);
+    } else {
+        table.ready.remove(owner.slot);
+        if (owner.status == strand_status::express) table.express.remove(owner.slot);
+    }
+
+    const scope_state& home = scope_of(owner);
+    if (home.halted || home.line != running_line_) [[unlikely]]
+        return set_aside(*runner);
+
+    runner->status = strand_status::idle;
+    if (runner->wait && !ask_waiter(owner, *runner)) return;
+    begin_turn(owner);
+    play(owner, runner);
+}
+
+void engine::set_aside(strand& runner) noexcept {
+    runner.status = strand_status::held;
+    if (!scope_of(runner).halted) return hold_until_skip_ends(runner);
+    scope_of(runner).parked.push_back(runner);
+    if (runner.wait && runner.wait->step_aside()) runner.status = strand_status::blocked;
+}
+
+/// Whether the strand is to be resumed. If not, its turn is over.
+bool engine::ask_waiter(script& owner, strand& runner) noexcept {
+    using verdict = waiter::verdict;
+    owner.busy = true;
+    current = &runner;
+    verdict answer = verdict::resume;
+    if (std::exception_ptr thrown = exception_from([&] { answer = runner.wait->poll(); })) {
+        trail = failure_trail::note(runner, thrown);
+        error = std::move(thrown);
+    }
+    current = nullptr;
+
+    if (owner.fate != doom::none) {
+        destroy(owner, script_state::cancelled);
+        return false;
+    }
+    if (answer == verdict::resume) {
+        runner.wait = nullptr;
+        return true;
+    }
+    if (answer == verdict::abandon) {
+        abandon(owner, runner);
+        return false;
+    }
+
+    if (answer == verdict::keep_waiting) {
+        runner.status = strand_status::blocked;
+    } else {
+        runner.status = strand_status::next_tick;
+        scope_of(runner).line->next_tick.push_back(runner);
+    }
+    if (answer == verdict::go_next_tick) {
+        begin_turn(owner);
+        end_turn(owner);
+    } else {
+        owner.busy = false;
+    }
+    return false;
+}
+
+// Running
+
+COFRAME_INLINE void engine::begin_turn(script& owner) noexcept {
+    owner.busy = true;
+    progressed_ = true;
+    if (owner.progress == script::stage::started) {
+        tell([&](observer& watcher) { watcher.on_resume(info_of(owner)); });
+    } else {
+        owner.progress = script::stage::unnamed;
+        if (owner.has_name()) announce(owner);
+    }
+}
+
+void engine::announce(script& record) noexcept {
+    if (record.progress != script::stage::unnamed) return;
+    record.progress = script::stage::started;
+    tell([&](observer& watcher) { watcher.on_start(info_of(record)); });
+}
+
+/// Resumes strands of one script for as long as one leads straight to another.
+void engine::play(script& owner, strand* runner) noexcept {
+    while (runner && owner.fate == doom::none) {
+        current = runner;
+        runner->leaf->coroutine().resume();
+        runner = follow(owner, *runner);
+    }
+    end_turn(owner);
+}
+
+COFRAME_INLINE void engine::end_turn(script& owner) noexcept {
+    current = nullptr;
+    if (owner.leaf && owner.fate == doom::none)
+        tell([&](observer& watcher) { watcher.on_suspend(info_of(owner)); });
+
+    if (owner.fate != doom::none) return destroy(owner, script_state::cancelled);
+    if (!owner.leaf) return destroy(owner, script_state::finished);
+    owner.busy = false;
+    if (trail) [[unlikely]]
+        trail = {};
+}
+
+/// Acts on why `runner` gave control back. Gives the strand that goes on at once, if any.
+COFRAME_INLINE strand* engine::follow(script& owner, strand& runner) noexcept {
+    if (owner.fate != doom::none) return nullptr;
+    if (reason == yield_reason::returned) {
+        if (runner.leaf) return &runner;
+        return &runner == &owner ? nullptr : end_branch(as_branch(runner));
+    }
+    if (reason == yield_reason::called) {
+        enter_leaf(runner);
+        return &runner;
+    }
+    if (reason == yield_reason::forked) return start_branch(join_of(runner));
+    if (reason == yield_reason::next_frame) wait_for_next_frame(runner);
+    return &runner == &owner ? nullptr : after_suspension(runner);
+}
+
+/// False if the task is too deep. It is then gone, as if it had thrown.
+COFRAME_INLINE bool engine::enter_leaf(strand& runner) noexcept {
+    runner.leaf->host = this;
+    if (runner.leaf->hidden || ++runner.depth <= deepest_task) [[likely]]
+        return true;
+    refuse_leaf(runner);
+    return false;
+}
+
+COFRAME_RARE void engine::refuse_leaf(strand& runner) noexcept {
+    --runner.depth;
+    std::exchange(runner.leaf, runner.leaf->parent)->coroutine().destroy();
+    error =
+        exception_from([] { past_limit("tasks are nested more than 100,000 deep; does one await itself?"); });
+}
+
+COFRAME_INLINE void engine::wait_for_next_frame(strand& runner) noexcept {
+    runner.set_time({});
+    timeline& line = *scope_of(runner).line;
+    if (is_branch(runner) || &line != &main_line) {
+        runner.status = strand_status::next_tick;
+        return line.next_tick.push_back(runner);
+    }
+    runner.status = strand_status::express;
+    table.express.add(runner.slot);
+    table[runner.slot].leaf = runner.leaf->coroutine();
+}
+
+bool engine::count_wait() noexcept {
+    script& owner = owner_of(*current);
+    if (std::exchange(owner.round, round_) != round_) owner.waits = 0;
+    if (++owner.waits > most_waits_in_a_round) [[unlikely]]
+        condemn(owner, doom::runaway);
+    return !stops_here(owner);
+}
+
+// Branches
+
+strand* engine::start_branch(join& siblings) noexcept {
+    branch& next = siblings.branches[siblings.started++];
+    return enter_leaf(next) ? &next : end_branch(next);
+}
+
+/// While a combinator is starting, a branch that stops gives way to the next.
+strand* engine::after_suspension(strand& runner) noexcept {
+    for (strand* stopped = &runner; is_branch(*stopped);) {
+        join& siblings = *as_branch(*stopped).parent;
+        if (!siblings.starting) break;
+        if (siblings.started != siblings.size) return start_branch(siblings);
+        siblings.starting = false;
+        stopped = siblings.forker;
+    }
+    return nullptr;
+}
+
+strand* engine::end_branch(branch& ended) noexcept {
+    join& siblings = *ended.parent;
+    ended.status = strand_status::ended;
+    --siblings.live;
+    const bool decides = error || siblings.live == 0 || siblings.rule == join_rule::first ||
+                         (siblings.rule == join_rule::leftmost && &ended == siblings.branches);
+    if (!decides) return after_suspension(ended);
+
+    current = nullptr;
+    for (std::size_t i = siblings.size; siblings.live != 0 && i-- > 0;)
+        if (siblings.branches[i].leaf) dismantle(siblings.branches[i]);
+    branches -= siblings.size;
+    siblings.winner = static_cast<std::size_t>(&ended - siblings.branches);
+
+    strand& forker = *siblings.forker;
+    forker.has_branches = false;
+    forker.wait = nullptr;
+    forker.status = strand_status::idle;
+    forker.set_time(ended.time());
+    return &forker;
+}
+
+} // namespace coframe::detail

@@ -1,0 +1,60 @@
+#include "engine.hpp"
+
+#include <coframe/detail/waiter.hpp>
+
+namespace coframe::detail {
+
+bool waiter::begin(promise_base& frame) noexcept {
+    strand_ = frame.host->current;
+    return engine_of(frame).count_wait();
+}
+
+bool waiter::block() noexcept {
+    strand_->wait = this;
+    strand_->status = strand_status::blocked;
+    strand_->set_time({});
+    engine_of(*strand_).reason = yield_reason::blocked;
+    return true;
+}
+
+bool waiter::block_until_next_tick() noexcept {
+    block();
+    strand_->status = strand_status::next_tick;
+    scope_of(*strand_).line->next_tick.push_back(*strand_);
+    return true;
+}
+
+bool waiter::block_for_ever() noexcept {
+    block();
+    abandon();
+    return true;
+}
+
+void waiter::wake() noexcept {
+    unlink();
+    if (strand_->status == strand_status::blocked || strand_->status == strand_status::next_tick)
+        engine_of(*strand_).make_ready(*strand_);
+}
+
+void waiter::abandon() noexcept {
+    abandoned_ = true;
+    wake();
+}
+
+bool waiter::is_paused() const noexcept {
+    return scope_of(*strand_).halted;
+}
+
+void waiter::park() noexcept {
+    if (strand_->status == strand_status::blocked) scope_of(*strand_).parked.push_back(*strand_);
+}
+
+void waiter::rethrow_if_failed() const {
+    engine_of(*strand_).rethrow_if_failed();
+}
+
+void idle_hook::arm(const strand& in_scheduler_of) noexcept {
+    if (!is_linked()) engine_of(in_scheduler_of).idle_hooks.push_back(*this);
+}
+
+} // namespace coframe::detail
