@@ -29,6 +29,14 @@ bool is_open(const scope_state* home) noexcept {
 
 } // namespace
 
+ref<scope_state> home_of(const strand& runner) noexcept {
+    return ref<scope_state>{&scope_of(runner)};
+}
+
+bool is_inside_scheduler(const scope_state& home) noexcept {
+    return home.host && home.host->is_entered();
+}
+
 void launch(scope_state* home, script& record) {
     is_open(home) ? home->host->launch(*home, record) : record.discard();
 }
