@@ -1,0 +1,20 @@
+coframe_require(PACKAGE benchmark)
+
+coframe_add_program(benchmarks SOURCES growth.cpp lists.cpp measure.cpp scripts.cpp bare.cpp
+                    LIBRARIES benchmark::benchmark_main Threads::Threads)
+
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(luajit QUIET IMPORTED_TARGET luajit)
+endif()
+
+# Adds a source if what it measures is there.
+function(benchmark_if target source)
+    if(TARGET ${target} AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
+        target_sources(benchmarks PRIVATE ${source})
+        target_link_libraries(benchmarks PRIVATE ${target})
+    endif()
+endfunction()
+benchmark_if(PkgConfig::luajit lua.cpp)
+benchmark_if(coframe::fiber fibers.cpp)
+benchmark_if(coframe::journal journal.cpp)
