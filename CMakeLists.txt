@@ -22,6 +22,7 @@ endif()
 add_subdirectory(lib)
 
 if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_UNITY_BUILD OFF) # it is for the libraries: tests and samples reuse their local names
     if(COFRAME_BUILD_TESTS)
         enable_testing()
     endif()
