@@ -1,0 +1,38 @@
+// Makes the mistake that its argument names. Without exceptions each prints its message and aborts.
+
+#include <coframe/coframe.hpp>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
+
+namespace {
+
+// CTest fails any program that dies of a signal, so the abort is turned into a line of output.
+extern "C" void report_abort(int /*signal*/) {
+    std::fputs("The program aborted\n", stderr);
+    std::_Exit(EXIT_SUCCESS);
+}
+
+coframe::task<> tick_again(coframe::scheduler& scripts) {
+    co_await coframe::next_frame;
+    scripts.tick();
+}
+
+coframe::task<> never_rest() {
+    for (;;) co_await coframe::frames(0);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    std::signal(SIGABRT, report_abort);
+    const std::string_view mistake = argc > 1 ? argv[1] : "";
+
+    coframe::scheduler scripts{{.rate = mistake == "bad_rate" ? 0 : 60}};
+    if (mistake == "tick_in_script") scripts.spawn(tick_again(scripts));
+    if (mistake == "runaway") scripts.spawn(never_rest());
+    scripts.tick();
+    return EXIT_FAILURE;
+}
