@@ -1,6 +1,7 @@
 #pragma once
 
 #include "failure_log.hpp"
+#include "hints.hpp"
 
 #include <coframe/detail/errors.hpp>
 #include <coframe/observer.hpp>
@@ -26,7 +27,7 @@ public:
     }
 
     template <class Call>
-    void tell(failure_log& failures, std::uint64_t frame, Call call) noexcept {
+    COFRAME_RARE void tell(failure_log& failures, std::uint64_t frame, Call call) noexcept {
         // An observer that does nothing keeps the place, whoever leaves meanwhile.
         observer bookmark;
         members_.push_front(bookmark);

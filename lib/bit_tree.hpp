@@ -13,7 +13,6 @@ namespace coframe::detail {
 /// of the level below may have a member; searches clear the ones that turn out to be stale.
 class bit_tree {
 public:
-    static constexpr std::size_t none = SIZE_MAX;
     static constexpr std::size_t width = 64;
 
     bit_tree() noexcept = default;
@@ -49,17 +48,8 @@ public:
         words_[index] |= members;
     }
 
-    /// The index of the first word that has a member, or `none`.
-    [[nodiscard]] std::size_t first_word() noexcept {
-        std::size_t found = none;
-        visit_words([&](std::size_t index) {
-            found = index;
-            return false;
-        });
-        return found;
-    }
-
     /// Calls `visit` with the index of each word that has a member, in order, until it returns false.
+    /// It must do so if it has added members.
     template <class Visitor>
     void visit_words(Visitor visit) noexcept {
         for (std::size_t high = 0; high < top_.size(); ++high) {

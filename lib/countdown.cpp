@@ -38,8 +38,9 @@ bool sleep_for_ever(execution& host) noexcept {
 
 frame_time frame_time::from_frames(double count) noexcept {
     const auto whole = static_cast<std::int64_t>(count);
-    const auto parts =
-        static_cast<std::uint32_t>(std::llround((count - static_cast<double>(whole)) * parts_per_frame));
+    const auto halves =
+        static_cast<std::uint32_t>((count - static_cast<double>(whole)) * (2.0 * parts_per_frame));
+    const std::uint32_t parts = (halves + 1) / 2;
     return parts == parts_per_frame ? frame_time{whole + 1, 0} : frame_time{whole, parts};
 }
 

@@ -58,7 +58,11 @@ public:
     void relaunch(scope_state& home, script& record);
 
     /// Tells observers of the start of a script that had no name until now.
-    void announce(script& record) noexcept;
+    void announce(script& record) noexcept {
+        if (record.progress != script::stage::unnamed) return;
+        record.progress = script::stage::started;
+        tell([&](observer& watcher) { watcher.on_start(info_of(record)); });
+    }
 
     /// Counts a wait towards the limit for runaways. False if the script stops here.
     [[nodiscard]] bool count_wait() noexcept;
@@ -92,6 +96,8 @@ public:
     list<idle_hook> idle_hooks;
     ref<inbox> mail; // made when it is first needed
     std::uint64_t scopes_made = 0;
+    std::size_t scopes_off_pace = 0; // whose time does not pass at speed 1
+    const float frame_seconds;
 
 private:
     struct skip_request : link<>, pooled {
@@ -101,6 +107,12 @@ private:
     };
     struct active_skip;
 
+    /// The wait of a script that was spawned in a paused scope. With it, a script that has no wait is known
+    /// to have started, without a look at the second line of its record.
+    struct late_start final : waiter {
+        [[nodiscard]] const char* kind() const noexcept override { return "start"; }
+    };
+
     // ticks.cpp
     void begin_round() noexcept;
     void advance(timeline& line) noexcept;
@@ -108,7 +120,9 @@ private:
 
     // turns.cpp
     void drain() noexcept;
+    void run_word(std::size_t word) noexcept;
     void run_express(std::size_t word) noexcept;
+    void stay_express(script& owner, script_table::entry* turn) noexcept;
     void take_turn(script& owner) noexcept;
     void set_aside(strand& runner) noexcept;
     [[nodiscard]] bool ask_waiter(script& owner, strand& runner) noexcept;
@@ -117,6 +131,7 @@ private:
     void start(script& record) noexcept;
     void start_restarts() noexcept;
     void begin_turn(script& owner) noexcept;
+    void begin_later_turn(script& owner) noexcept;
     void play(script& owner, strand* runner) noexcept;
     void end_turn(script& owner) noexcept;
     [[nodiscard]] strand* follow(script& owner, strand& runner) noexcept;
@@ -124,6 +139,7 @@ private:
     void refuse_leaf(strand& runner) noexcept;
     void wait_for_next_frame(strand& runner) noexcept;
     [[nodiscard]] strand* start_branch(join& siblings) noexcept;
+    [[nodiscard]] bool start_timer(timed_join& siblings, branch& timer) noexcept;
     [[nodiscard]] strand* after_suspension(strand& runner) noexcept;
     [[nodiscard]] strand* end_branch(branch& ended) noexcept;
 
@@ -153,6 +169,7 @@ private:
         return {record.id, record.name(), frame};
     }
 
+    late_start late_start_;
     timeline* running_line_ = &main_line;
     active_skip* skip_ = nullptr; // the innermost
     list<skip_request> deferred_skips_;

@@ -5,7 +5,7 @@
 namespace coframe::detail {
 namespace {
 
-std::size_t level_of(const strand& runner) noexcept {
+std::uint32_t level_of(const strand& runner) noexcept {
     return is_branch(runner) ? static_cast<const branch&>(runner).parent->level : 0;
 }
 

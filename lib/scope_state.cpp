@@ -9,15 +9,11 @@ namespace {
 /// Nested speeds multiply. The cap keeps a scope's time within 64 bits for years of play.
 constexpr double fastest_pace = 1e9;
 
-float seconds_at(double pace, frame_rate rate) noexcept {
-    return static_cast<float>(pace * rate.denominator() / rate.numerator());
-}
-
 } // namespace
 
 scope_state::scope_state(engine& owner) noexcept : host(&owner), line(&owner.main_line) {
     ticks = &line->now;
-    delta = seconds_at(1, owner.rate);
+    delta = owner.frame_seconds;
 }
 
 scope_state::scope_state(scope_state& outer, std::string_view label)
@@ -26,6 +22,11 @@ scope_state::scope_state(scope_state& outer, std::string_view label)
     id = ++host->scopes_made;
     outer.children.push_back(*this);
     retain(outer);
+    if (pace_ != 1) ++host->scopes_off_pace;
+}
+
+scope_state::~scope_state() {
+    if (host && pace_ != 1) --host->scopes_off_pace;
 }
 
 void retain(scope_state& state) noexcept {
@@ -105,7 +106,11 @@ void scope_state::set_pace(timeline& new_line, double new_pace, bool halt) noexc
     line = &new_line;
     ticks = &line->now;
     base_tick_ = line->now;
-    pace_ = new_pace;
+    if (std::exchange(pace_, new_pace) != 1) --host->scopes_off_pace;
+    if (pace_ != 1) {
+        ++host->scopes_off_pace;
+        host->common_delta = 0;
+    }
     halted = halt;
     step_ = halt ? frame_time{} : frame_time::from_frames(new_pace);
 }

@@ -5,6 +5,7 @@
 
 #include <coframe/detail/spawner.hpp>
 #include <coframe/detail/text.hpp>
+#include <coframe/frame_rate.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -23,6 +24,7 @@ public:
     explicit scope_state(engine& owner) noexcept;
     scope_state(scope_state& outer, std::string_view label);
     scope_state(const scope_state&) = delete;
+    ~scope_state();
 
     [[nodiscard]] frame_time now() const noexcept {
         const auto elapsed = static_cast<std::int64_t>(line->now - base_tick_);
@@ -85,6 +87,11 @@ private:
 
 inline scope_state& scope_of(const strand& runner) noexcept {
     return static_cast<scope_state&>(*runner.scope);
+}
+
+/// The seconds that a tick adds to a scope's time.
+inline float seconds_at(double pace, frame_rate rate) noexcept {
+    return static_cast<float>(pace * rate.denominator() / rate.numerator());
 }
 
 /// The deadline of a strand that sleeps for ever. It is in no list.

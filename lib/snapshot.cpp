@@ -51,7 +51,7 @@ script_snapshot describe(script& record, std::size_t scope_index) {
     shown.scope = scope_index;
     shown.began = record.began;
     for (strand* runner = next_strand(record); runner; runner = next_strand(*runner)) {
-        if (!runner->leaf) continue;
+        if (!runner->leaf && runner->status == strand_status::ended) continue;
         const join& siblings = *as_branch(*runner).parent;
         branch_snapshot& side = shown.branches.emplace_back();
         side.depth = siblings.level;

@@ -10,6 +10,7 @@ namespace coframe::detail {
 void promise_base::unhandled_exception() const noexcept {
     engine& inner = engine_of(*this);
     inner.error = std::current_exception();
+    inner.disturbed = true;
     if (!inner.trail || !inner.trail->is_of(inner.error))
         inner.trail = failure_trail::note(*inner.current, inner.error);
 }

@@ -101,7 +101,8 @@ strand* engine::next_to_dismantle(strand& runner) noexcept {
     if (runner.has_branches) {
         join& siblings = join_of(runner);
         for (; siblings.size != 0; --siblings.size, --branches)
-            if (branch& last = siblings.branches[siblings.size - 1]; last.leaf) return &last;
+            if (branch& last = siblings.branches[siblings.size - 1]; last.status != strand_status::ended)
+                return &last;
         runner.has_branches = false;
     }
     const waiter* wait = std::exchange(runner.wait, nullptr);

@@ -5,11 +5,13 @@
 namespace coframe::detail {
 
 engine::engine(scheduler& outside, frame_rate frames_per_second) noexcept
-    : owning(outside), rate(frames_per_second), longest_wait(longest_wait_at(rate)) {}
+    : owning(outside), rate(frames_per_second), longest_wait(longest_wait_at(rate)),
+      frame_seconds(seconds_at(1, rate)) {}
 
 void engine::tick() noexcept {
     const visit inside{*this};
     ++frame;
+    common_delta = scopes_off_pace == 0 ? frame_seconds : 0;
     begin_round();
     wake_express();
     advance(main_line);
@@ -50,21 +52,16 @@ void engine::leave_express(strand& runner) noexcept {
 }
 
 void engine::advance(timeline& line) noexcept {
-    list<strand> due;
-    line.advance(due);
-    while (strand* sleeper = due.front()) {
-        scope_state& home = scope_of(*sleeper);
+    line.advance([&](strand& sleeper) {
+        scope_state& home = scope_of(sleeper);
         const frame_time now = home.now();
-        const frame_time left = sleeper->time() - now;
-        if (left.is_used_up()) {
-            COFRAME_PREFETCH(sleeper->leaf);
-            COFRAME_PREFETCH(reinterpret_cast<const char*>(sleeper->leaf) + block_alignment);
-            sleeper->set_time(now - sleeper->time());
-            make_ready(*sleeper);
-        } else {
-            home.file(*sleeper, left);
-        }
-    }
+        const frame_time left = sleeper.time() - now;
+        if (!left.is_used_up()) return home.file(sleeper, left);
+        sleeper.set_time(now - sleeper.time());
+        make_ready(sleeper);
+        prefetch_frame(sleeper.leaf);
+        COFRAME_PREFETCH(&table[owner_of(sleeper).slot]);
+    });
     while (strand* runner = line.next_tick.front()) {
         if (scope_of(*runner).halted)
             scope_of(*runner).parked.push_back(*runner);

@@ -6,20 +6,18 @@
 
 namespace coframe::detail {
 
-void timeline::advance(list<strand>& due) noexcept {
-    ++now;
+void timeline::bring_closer(list<strand>& due) noexcept {
     if ((now & (page() - 1)) == 0) {
         approaching_.splice(far_list(now + page()));
         share_per_tick_ = std::exchange(filed_[far_index(now + page())], 0) / page() + 1;
     }
-    due.splice(near_list(now));
     for (std::size_t i = 0; i < share_per_tick_ && !approaching_.empty(); ++i)
         due.push_back(*approaching_.front());
 }
 
 strand* timeline::any_sleeper() noexcept {
     if (!approaching_.empty()) return approaching_.front();
-    const std::size_t count = 3 * page();
+    const std::size_t count = near_count() + page();
     for (std::size_t tried = 0; tried < count; ++tried, last_found_ = (last_found_ + 1) % count)
         if (strand* sleeper = lists_[last_found_].front()) return sleeper;
     return nullptr;
@@ -27,9 +25,10 @@ strand* timeline::any_sleeper() noexcept {
 
 void timeline::widen() noexcept {
     constexpr std::size_t wide_page = std::size_t{1} << wide_page_bits;
+    constexpr unsigned wide_lanes = 4;
     // The small wheel is only slower, so this is no reason to fail a script.
     if (exception_from([&] {
-            wide_lists_ = pooled_array<list<strand>>{3 * wide_page};
+            wide_lists_ = pooled_array<list<strand>>{(2 * wide_lanes + 1) * wide_page};
             wide_filed_ = pooled_array<std::size_t>{wide_page};
         }))
         return;
@@ -37,7 +36,8 @@ void timeline::widen() noexcept {
     lists_ = wide_lists_.begin();
     filed_ = wide_filed_.begin();
     page_bits_ = wide_page_bits;
-    list<strand>& soonest = near_list(now + 1);
+    lanes_ = wide_lanes;
+    list<strand>& soonest = *near_lists(now + 1);
     soonest.splice(approaching_);
     for (list<strand>& sleepers : small_lists_) soonest.splice(sleepers);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "hints.hpp"
+
 #include <coframe/detail/list.hpp>
 #include <coframe/detail/pool.hpp>
 #include <coframe/detail/strand.hpp>
@@ -12,7 +14,7 @@ namespace coframe::detail {
 
 /// A count of ticks, and the strands that wait for them: a scheduler's own, or those of one skip.
 ///
-/// Sleepers are in a timing wheel. Ticks come in pages. This page and the next have a list for each tick,
+/// Sleepers are in a timing wheel. Ticks come in pages. This page and the next have lists for each tick,
 /// and later pages one list each. That list is handed out a little in each tick of the page before, to be
 /// filed again, so a tick's work does not depend on how many sleep.
 class timeline {
@@ -26,13 +28,32 @@ public:
     /// Has advance() hand out the strand within that many ticks, 1 or more.
     void file(strand& sleeper, std::uint64_t ticks) noexcept {
         const std::uint64_t due = now + ticks;
-        if ((due >> page_bits_) <= (now >> page_bits_) + 1) return near_list(due).push_back(sleeper);
+        if ((due >> page_bits_) <= (now >> page_bits_) + 1)
+            return near_lists(due)[next_lane_++ & (lanes_ - 1)].push_back(sleeper);
         ++filed_[far_index(due)];
         far_list(due).push_back(sleeper);
     }
 
-    /// Counts a tick, and adds to `due` the sleepers that have to be looked at in it.
-    void advance(list<strand>& due) noexcept;
+    /// Counts a tick, and calls `visit` with each sleeper that has to be looked at in it, in no particular
+    /// order. `visit` must take the sleeper out of its list.
+    template <class Visitor>
+    void advance(Visitor visit) noexcept {
+        ++now;
+        list<strand>* const due = near_lists(now);
+        bring_closer(due[0]);
+        // Walking a list waits for memory at each step. Both ends of several lists wait at the same time.
+        for (bool any = true; any;) {
+            any = false;
+            for (list<strand>* lane = due; lane != due + lanes_; ++lane) {
+                if (lane->empty()) continue;
+                any = true;
+                visit(*lane->front());
+                if (!lane->empty()) visit(*lane->back());
+                COFRAME_PREFETCH(lane->front());
+                COFRAME_PREFETCH(lane->back());
+            }
+        }
+    }
 
     /// One of the sleepers, if there is any.
     [[nodiscard]] strand* any_sleeper() noexcept;
@@ -52,8 +73,12 @@ private:
     [[nodiscard]] std::size_t far_index(std::uint64_t tick) const noexcept {
         return static_cast<std::size_t>(tick >> page_bits_) & (page() - 1);
     }
-    list<strand>& near_list(std::uint64_t tick) noexcept { return lists_[tick & (2 * page() - 1)]; }
-    list<strand>& far_list(std::uint64_t tick) noexcept { return lists_[2 * page() + far_index(tick)]; }
+    [[nodiscard]] std::size_t near_count() const noexcept { return 2 * page() * lanes_; }
+    list<strand>* near_lists(std::uint64_t tick) noexcept {
+        return lists_ + (tick & (2 * page() - 1)) * lanes_;
+    }
+    list<strand>& far_list(std::uint64_t tick) noexcept { return lists_[near_count() + far_index(tick)]; }
+    void bring_closer(list<strand>& due) noexcept;
     void widen() noexcept;
 
     std::array<list<strand>, 3 * small_page> small_lists_;
@@ -64,6 +89,8 @@ private:
     list<strand>* lists_ = small_lists_.data();
     std::size_t* filed_ = small_filed_.data(); // for each far list: at least its length
     unsigned page_bits_ = small_page_bits;
+    unsigned lanes_ = 1; // lists for each near tick
+    unsigned next_lane_ = 0;
 
     list<strand> approaching_;
     std::size_t share_per_tick_ = 0;

@@ -1,5 +1,7 @@
 #include "engine.hpp"
 
+#include <coframe/detail/countdown.hpp>
+
 #include <utility>
 
 namespace coframe::detail {
@@ -55,8 +57,10 @@ COFRAME_INLINE void engine::enrol(scope_state& home, script& record) noexcept {
 }
 
 COFRAME_INLINE void engine::start(script& record) noexcept {
-    if (scope_of(record).halted) [[unlikely]]
+    if (scope_of(record).halted) [[unlikely]] {
+        record.wait = &late_start_;
         return set_aside(record);
+    }
     ++spawn_depth_;
     begin_turn(record);
     play(record, &record);
@@ -83,43 +87,70 @@ void engine::drain() noexcept {
     for (;;) {
         if (!deferred_skips_.empty()) [[unlikely]]
             run_deferred_skips(true);
-        const std::size_t word = table.ready.first_word();
-        if (word == bit_tree::none) {
-            idle_hook* hook = idle_hooks.pop_front();
-            if (!hook) return;
-            hook->on_idle();
-            continue;
-        }
-        const std::size_t slot = word * bit_tree::width + bit_tree::lowest(table.ready.word(word));
-        if (table.express.has(slot) && !pause_began_ && !skip_ && observers.empty())
-            run_express(word);
-        else
-            take_turn(*table[slot].record);
+        disturbed = false;
+        table.ready.visit_words([&](std::size_t word) {
+            run_word(word);
+            return !disturbed;
+        });
+        if (disturbed) continue;
+        idle_hook* hook = idle_hooks.pop_front();
+        if (!hook) return;
+        hook->on_idle();
     }
 }
 
-/// Resumes the express scripts at the front of a word of the ready set, until one does anything but await
-/// next_frame again.
+/// Gives their turns to the scripts in a word of the ready set, until something disturbs the order.
+COFRAME_INLINE void engine::run_word(std::size_t word) noexcept {
+    do {
+        const std::size_t slot = word * bit_tree::width + bit_tree::lowest(table.ready.word(word));
+        script& owner = *table[slot].record;
+        if (owner.status == strand_status::express && !pause_began_ && !skip_ && observers.empty())
+            run_express(word);
+        else
+            take_turn(owner);
+    } while (!disturbed && table.ready.word(word) != 0);
+}
+
+/// Resumes the express scripts at the front of a word of the ready set.
 void engine::run_express(std::size_t word) noexcept {
     std::uint64_t& ready = table.ready.word(word);
     const std::uint64_t others = ready & ~table.express.word(word);
-    const script_table::entry* entries = &table[word * bit_tree::width];
-    disturbed = false;
-    for (std::uint64_t bits = ready & (others - 1) & ~others; bits != 0; bits &= bits - 1) {
-        const script_table::entry* turn = entries + bit_tree::lowest(bits);
-        COFRAME_PREFETCH(turn[script_table::padding].leaf.address());
-        ready &= ready - 1;
+    script_table::entry* const entries = &table[word * bit_tree::width];
+    const std::uint64_t front = ready & (others - 1) & ~others;
+    const std::uint64_t behind = ready & ~front;
+    for (std::uint64_t bits = front; bits != 0;) {
+        script_table::entry* turn = entries + bit_tree::lowest(bits);
+        bits &= bits - 1;
+        ready = bits | behind;
+        prefetch_frame(turn[script_table::padding].leaf.address());
         current = turn->record;
         turn->leaf.resume();
-        if (reason != yield_reason::next_frame || disturbed) [[unlikely]] {
-            auto& owner = static_cast<script&>(*current);
-            table.express.remove(owner.slot);
-            if (owner.status == strand_status::express) owner.status = strand_status::idle;
-            owner.busy = true;
-            return play(owner, follow(owner, owner));
-        }
+        if (reason == yield_reason::next_frame && !disturbed) [[likely]]
+            continue;
+        stay_express(static_cast<script&>(*current), turn);
+        if (disturbed) break;
     }
     current = nullptr;
+}
+
+/// Follows an express script through calls and returns, after which it often awaits next_frame again.
+void engine::stay_express(script& owner, script_table::entry* turn) noexcept {
+    if (!disturbed) prefetch_frame(turn[script_table::padding / 2].record);
+    while (!disturbed) {
+        if (reason == yield_reason::next_frame) {
+            turn->leaf = owner.leaf->coroutine();
+            return;
+        }
+        if (reason == yield_reason::called && owner.depth < deepest_task)
+            enter_leaf(owner);
+        else if (reason != yield_reason::returned || !owner.leaf)
+            break;
+        owner.leaf->coroutine().resume();
+    }
+    table.express.remove(owner.slot);
+    if (owner.status == strand_status::express) owner.status = strand_status::idle;
+    owner.busy = true;
+    play(owner, follow(owner, owner));
 }
 
 COFRAME_INLINE void engine::take_turn(script& owner) noexcept {
@@ -139,9 +170,14 @@ COFRAME_INLINE void engine::take_turn(script& owner) noexcept {
         return set_aside(*runner);
 
     runner->status = strand_status::idle;
-    if (runner->wait && !ask_waiter(owner, *runner)) return;
-    begin_turn(owner);
-    play(owner, runner);
+    if (!runner->wait)
+        begin_later_turn(owner);
+    else if (ask_waiter(owner, *runner))
+        begin_turn(owner);
+    else
+        return;
+    const bool is_timer = !runner->leaf && owner.fate == doom::none;
+    play(owner, is_timer ? end_branch(as_branch(*runner)) : runner);
 }
 
 void engine::set_aside(strand& runner) noexcept {
@@ -194,20 +230,17 @@ bool engine::ask_waiter(script& owner, strand& runner) noexcept {
 // Running
 
 COFRAME_INLINE void engine::begin_turn(script& owner) noexcept {
+    if (owner.progress == script::stage::started) return begin_later_turn(owner);
     owner.busy = true;
     progressed_ = true;
-    if (owner.progress == script::stage::started) {
-        tell([&](observer& watcher) { watcher.on_resume(info_of(owner)); });
-    } else {
-        owner.progress = script::stage::unnamed;
-        if (owner.has_name()) announce(owner);
-    }
+    owner.progress = script::stage::unnamed;
+    if (owner.has_name()) announce(owner);
 }
 
-void engine::announce(script& record) noexcept {
-    if (record.progress != script::stage::unnamed) return;
-    record.progress = script::stage::started;
-    tell([&](observer& watcher) { watcher.on_start(info_of(record)); });
+COFRAME_INLINE void engine::begin_later_turn(script& owner) noexcept {
+    owner.busy = true;
+    progressed_ = true;
+    tell([&](observer& watcher) { watcher.on_resume(info_of(owner)); });
 }
 
 /// Resumes strands of one script for as long as one leads straight to another.
@@ -296,11 +329,25 @@ strand* engine::after_suspension(strand& runner) noexcept {
     for (strand* stopped = &runner; is_branch(*stopped);) {
         join& siblings = *as_branch(*stopped).parent;
         if (!siblings.starting) break;
-        if (siblings.started != siblings.size) return start_branch(siblings);
+        if (siblings.started != siblings.size) {
+            branch& next = siblings.branches[siblings.started];
+            if (next.leaf) return start_branch(siblings);
+            if (!start_timer(static_cast<timed_join&>(siblings), next)) return end_branch(next);
+        }
         siblings.starting = false;
         stopped = siblings.forker;
     }
     return nullptr;
+}
+
+/// False if it is over at once.
+COFRAME_INLINE bool engine::start_timer(timed_join& siblings, branch& timer) noexcept {
+    ++siblings.started;
+    current = &timer;
+    bool sleeps = false;
+    if (std::exception_ptr bad = exception_from([&] { sleeps = sleep(*this, siblings.limit); }))
+        error = std::move(bad);
+    return sleeps;
 }
 
 strand* engine::end_branch(branch& ended) noexcept {
@@ -313,9 +360,9 @@ strand* engine::end_branch(branch& ended) noexcept {
 
     current = nullptr;
     for (std::size_t i = siblings.size; siblings.live != 0 && i-- > 0;)
-        if (siblings.branches[i].leaf) dismantle(siblings.branches[i]);
+        if (siblings.branches[i].status != strand_status::ended) dismantle(siblings.branches[i]);
     branches -= siblings.size;
-    siblings.winner = static_cast<std::size_t>(&ended - siblings.branches);
+    siblings.winner = static_cast<std::uint32_t>(&ended - siblings.branches);
 
     strand& forker = *siblings.forker;
     forker.has_branches = false;

@@ -58,13 +58,16 @@ template <class T>
 using result_in_time = std::conditional_t<std::is_void_v<T>, bool, std::optional<value_of<T>>>;
 
 template <class T>
-task<result_in_time<T>> run_with_timeout(task<T> work, task<> timer) {
-    fixed_join<T, void> branches{join_rule::first, work, timer};
+task<result_in_time<T>> run_with_timeout(task<T> work, length limit) {
+    result_slot<T> result;
+    timed_join branches{task_access::release(work, &result), limit};
     [[maybe_unused]] const std::size_t winner = co_await in_place<join>{branches};
     if constexpr (std::is_void_v<T>)
         co_return winner == 0;
+    else if (winner == 0)
+        co_return result_in_time<T>{std::in_place, result.take()};
     else
-        co_return std::move(std::get<0>(branches.results).value);
+        co_return std::nullopt;
 }
 
 template <class T, class... Companions>
@@ -100,9 +103,7 @@ auto race(std::vector<task<T>>&) {
 /// A race of `work` against `limit`. It gives an optional of the result or, for void, true if it finished.
 template <class A>
 auto with_timeout(A&& work, length limit) {
-    task<> timer = as_task(limit);
-    return detail::hide("with_timeout",
-                        detail::run_with_timeout(as_task(std::forward<A>(work)), std::move(timer)));
+    return detail::hide("with_timeout", detail::run_with_timeout(as_task(std::forward<A>(work)), limit));
 }
 
 /// A task that gives the result of `work`, with companions that live no longer than it does. A companion

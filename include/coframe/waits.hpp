@@ -37,7 +37,7 @@ public:
         return true;
     }
 
-    tick_info resume() const noexcept { return {host_->frame, host_->current->scope->last_delta()}; }
+    tick_info resume() const noexcept { return {host_->frame, host_->delta()}; }
 
 private:
     execution* host_;

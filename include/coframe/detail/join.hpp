@@ -3,6 +3,7 @@
 #include <coframe/detail/heap.hpp>
 #include <coframe/detail/pool.hpp>
 #include <coframe/detail/waiter.hpp>
+#include <coframe/length.hpp>
 #include <coframe/task.hpp>
 
 #include <cstddef>
@@ -29,29 +30,29 @@ enum class join_rule : std::uint8_t { last, first, leftmost };
 /// The wait of a strand for its branches. From suspend() on the scheduler runs and destroys them.
 struct join : waiter {
     join(join_rule ending, branch* first, std::size_t count) noexcept
-        : branches(first), size(count), live(count), rule(ending) {}
+        : branches(first), size(static_cast<std::uint32_t>(count)), live(size), rule(ending) {}
     join(const join&) = delete;
 
     bool suspend(promise_base& frame) noexcept;
 
     /// The index of the branch that ended it.
     std::size_t resume() const {
-        if (size != 0) rethrow_if_failed();
+        if (size != 0) forker->leaf->host->rethrow_if_failed();
         return winner;
     }
 
     [[nodiscard]] const char* kind() const noexcept final { return forker->leaf->function; }
 
     branch* branches;
-    std::size_t size;
-    std::size_t live;
-    std::size_t started = 0;
-    std::size_t winner = 0;
     strand* forker = nullptr;
     script* owner = nullptr;
     strand* shortcut = nullptr; // an ancestor of the branches, for comparing two in logarithmic time
-    std::size_t level = 0;      // 1 in a script's outermost join
     heap<branch> ready;         // in the outermost join: all of the script's ready branches
+    std::uint32_t size;
+    std::uint32_t live;
+    std::uint32_t started = 0;
+    std::uint32_t winner = 0;
+    std::uint32_t level = 0; // 1 in a script's outermost join
     join_rule rule;
     bool starting = true;
 
@@ -76,7 +77,17 @@ private:
     }
 };
 
-/// The same for a vector.
+/// A race of a task and a timer. The timer is a branch without a task, which the scheduler puts to sleep.
+struct timed_join final : join {
+    timed_join(promise_base& work, length time) noexcept : join(join_rule::first, storage, 2), limit(time) {
+        storage[0].leaf = &work;
+    }
+
+    length limit;
+    branch storage[2];
+};
+
+/// A join of a vector of tasks, like fixed_join.
 template <class T>
 struct dynamic_join final : join {
     dynamic_join(join_rule ending, std::vector<task<T>>& tasks)

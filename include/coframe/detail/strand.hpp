@@ -77,6 +77,14 @@ struct execution {
     /// An exception on its way to the task that will be resumed next.
     std::exception_ptr error;
     std::uint64_t frame = 0;
+    /// Every scope's delta in this tick, or 0 if they may differ. It saves a look at the script's record.
+    float common_delta = 0;
+
+    [[nodiscard]] float delta() const noexcept {
+        if (common_delta > 0) [[likely]]
+            return common_delta;
+        return current->scope->last_delta();
+    }
 
     void rethrow_if_failed() {
         if (error) [[unlikely]]
