@@ -15,6 +15,17 @@ void promise_base::unhandled_exception() const noexcept {
         inner.trail = failure_trail::note(*inner.current, inner.error);
 }
 
+void promise_base::fail_for_want_of_result() const noexcept {
+    engine& inner = engine_of(*this);
+    if (inner.error) return;
+    inner.disturbed = true;
+    inner.error = exception_from([&] {
+        wrong_state("the task '" + std::string{readable_name(function)} +
+                    "' reached its end without a result; end each path with co_return");
+    });
+    inner.trail = failure_trail::note(*inner.current, inner.error);
+}
+
 void execution::rethrow() {
     std::rethrow_exception(std::exchange(error, nullptr));
 }

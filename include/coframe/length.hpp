@@ -35,6 +35,10 @@ public:
     constexpr length(std::chrono::duration<Rep, Period> time) noexcept
         : amount_(std::chrono::duration<double>(time).count()), in_frames_(false) {}
 
+    template <class Number>
+        requires std::integral<Number> || std::floating_point<Number>
+    length(Number) = delete; // a number has no unit; write frames(n), or a duration such as 200ms
+
     /// Frames if is_in_frames(), and otherwise seconds.
     [[nodiscard]] constexpr double amount() const noexcept { return amount_; }
     [[nodiscard]] constexpr bool is_in_frames() const noexcept { return in_frames_; }

@@ -23,6 +23,12 @@ struct returning : promise_base {
         result->value.emplace(std::forward<Value>(value));
     }
 
+    final_awaiter final_suspend() const noexcept {
+        if (!result->value) [[unlikely]]
+            fail_for_want_of_result();
+        return promise_base::final_suspend();
+    }
+
     result_slot<T>* result = nullptr;
 };
 

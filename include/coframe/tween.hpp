@@ -38,6 +38,12 @@ private:
     std::optional<value> from_;
 };
 
+/// Takes any argument, a braced list too.
+struct any_argument {
+    template <class... Parts>
+    any_argument(Parts&&...) noexcept {}
+};
+
 } // namespace detail
 
 /// A function of no arguments that gives a reference to the value to tween. Mind the `-> T&` on a lambda.
@@ -62,6 +68,25 @@ template <interpolable T, easing Easing = detail::easing_function>
 task<> tween(T& value, std::type_identity_t<T> target, length time, Easing&& curve = &ease::linear) {
     return coframe::tween([&value]() -> T& { return value; }, std::move(target), time,
                           std::forward<Easing>(curve));
+}
+
+/// Explains why neither of those applies.
+template <class T, class... Easing>
+    requires(!accessor<T> && !(std::is_lvalue_reference_v<T> && interpolable<std::remove_reference_t<T>>))
+task<> tween(T&&, detail::any_argument, length, Easing&&...) {
+    using value = std::remove_reference_t<T>;
+    if constexpr (std::invocable<value&>)
+        static_assert(detail::never_true<T>,
+                      "coframe: an accessor must give a reference to a value that can be tweened; give the "
+                      "lambda the return type -> T&");
+    else if constexpr (interpolable<std::remove_const_t<value>>)
+        static_assert(detail::never_true<T>,
+                      "coframe: tween needs a variable that it can assign to; to call a setter, use animate");
+    else
+        static_assert(detail::never_true<T>,
+                      "coframe: a tweened type must be copyable and have a + (b - a) * t; or else "
+                      "specialise coframe::interpolate for it");
+    return {};
 }
 
 } // namespace coframe

@@ -51,12 +51,21 @@ struct promise_base : pooled {
         }
     }
 
+    template <class Value>
+    std::suspend_never yield_value(Value&&) const noexcept {
+        static_assert(never_true<Value>, "coframe: a task cannot co_yield; write co_await next_frame");
+        return {};
+    }
+
     // The promise of every task<T> begins with this base and has its alignment, so the frame is found alike.
     [[nodiscard]] std::coroutine_handle<> coroutine() noexcept {
         return std::coroutine_handle<promise_base>::from_promise(*this);
     }
 
 protected:
+    /// g++ gives no warning for a task that can reach its end without co_return.
+    void fail_for_want_of_result() const noexcept;
+
     void describe(const char* name, const char* source, int first_line) {
         function = name;
         file = source;
