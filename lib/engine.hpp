@@ -8,6 +8,7 @@
 #include "script_table.hpp"
 #include "timeline.hpp"
 
+#include <coframe/detail/extension.hpp>
 #include <coframe/frame_rate.hpp>
 #include <coframe/scope.hpp>
 
@@ -185,6 +186,8 @@ private:
     bool progressed_ = false;  // a script has resumed
 };
 
+extern constinit thread_local side_stack* this_threads_side_stack;
+
 class engine::visit {
 public:
     explicit visit(engine& host) noexcept
@@ -206,6 +209,7 @@ public:
             swap_errors();
         host_.reason = reason_;
         host_.current = current_;
+        this_threads_side_stack = side_stack_;
     }
 
 private:
@@ -217,6 +221,7 @@ private:
     engine& host_;
     strand* current_;
     yield_reason reason_;
+    side_stack* side_stack_ = std::exchange(this_threads_side_stack, nullptr);
     std::exception_ptr error_;
     ref<failure_trail> trail_;
 };

@@ -2,10 +2,12 @@
 #include "hints.hpp"
 
 #include <coframe/detail/errors.hpp>
+#include <coframe/detail/extension.hpp>
 #include <coframe/detail/ref.hpp>
 #include <coframe/memory.hpp>
 
 #include <array>
+#include <atomic>
 #include <utility>
 
 // Each thread keeps the blocks that it frees, and goes to the depot only for whole batches.
@@ -33,6 +35,8 @@ struct cache {
 
 constinit thread_local std::array<cache, size_class::count> caches{};
 constinit thread_local bool thread_has_exited = false;
+
+constinit std::atomic<void (*)() noexcept> release_hook = nullptr;
 
 void empty_caches() noexcept {
     for (std::size_t kind = 0; kind < size_class::count; ++kind) {
@@ -133,6 +137,10 @@ void deallocate_unpooled(void* block, std::size_t bytes) noexcept {
     bytes <= size_class::largest_small ? deallocate(block, bytes) : depot::give_raw(block, bytes);
 }
 
+void on_release_unused_memory(void (*release)() noexcept) noexcept {
+    release_hook = release;
+}
+
 void release(counted& object) noexcept {
     if (--object.refs_ == 0) delete &object;
 }
@@ -150,6 +158,7 @@ void set_memory_resource(std::pmr::memory_resource* resource) {
 }
 
 void release_unused_memory() noexcept {
+    if (const auto hook = detail::release_hook.load()) hook();
     detail::empty_caches();
     detail::depot::free_unused_slabs();
 }

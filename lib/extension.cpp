@@ -1,0 +1,21 @@
+#include "engine.hpp"
+
+#include <coframe/detail/extension.hpp>
+
+#include <utility>
+
+namespace coframe::detail {
+
+constinit thread_local side_stack* this_threads_side_stack = nullptr;
+
+side_stack*& running_side_stack() noexcept {
+    return this_threads_side_stack;
+}
+
+void report_failure(strand& runner, std::exception_ptr error) noexcept {
+    engine& host = engine_of(runner);
+    const engine::visit inside{host};
+    host.failures.report(owner_of(runner).name(), host.frame, std::move(error));
+}
+
+} // namespace coframe::detail
