@@ -1,0 +1,10 @@
+// expect: specialise coframe::interpolate
+#include <coframe/tween.hpp>
+
+struct point {
+    float x, y;
+};
+
+coframe::task<> slide(point& place, point target) {
+    co_await coframe::tween(place, target, coframe::frames(12));
+}
