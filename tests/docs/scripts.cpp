@@ -1,0 +1,92 @@
+#include "playing.hpp"
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+
+using namespace std::chrono_literals;
+
+namespace {
+
+coframe::task<int> heal(int& hp, int amount) {
+    co_await 500ms;
+    hp += amount;
+    co_return hp;
+}
+
+coframe::task<> spring_trap() {
+    co_await coframe::frames(3);
+    throw std::runtime_error("no such trap");
+}
+
+coframe::task<> flash(bool& lit) {
+    lit = true;
+    coframe::finally restore{[&] { lit = false; }};
+    co_await 100ms;
+}
+
+} // namespace
+
+TEST_CASE("Each of the scripts page's ways to spawn runs its task") {
+    int hp = 0;
+    coframe::scheduler scripts;
+
+    coframe::script_handle<int> potion = scripts.spawn(heal(hp, 10));
+    scripts.spawn("elixir", heal, std::ref(hp), 50);
+    scripts.spawn([&hp, amount = 5]() -> coframe::task<> { co_await heal(hp, amount); });
+
+    CHECK(potion.result() == nullptr);
+    CHECK(scripts.snapshot().scripts.at(0).name == "heal");
+    CHECK(scripts.snapshot().scripts.at(1).name == "elixir");
+    CHECK(play_out(scripts, potion) == 30);
+    CHECK(*potion.result() == 10);
+    CHECK(hp == 65);
+}
+
+TEST_CASE("The scripts page's flash is put out by cancelling") {
+    bool lit = false;
+    coframe::scheduler scripts;
+    const auto script = scripts.spawn(flash(lit));
+    CHECK(lit);
+
+    script.cancel();
+
+    CHECK_FALSE(lit);
+    CHECK(script.state() == coframe::script_state::cancelled);
+}
+
+TEST_CASE("The scripts page's handler is told of a failure in place of tick's caller") {
+    std::string log;
+    coframe::scheduler scripts;
+
+    scripts.on_error([&](const coframe::script_failure& failure) { log += to_string(failure); });
+
+    CHECK(play_out(scripts, scripts.spawn(spring_trap())) == 3);
+    CHECK_THAT(log, contains("script 'spring_trap' failed in frame 3: no such trap\n    in spring_trap ("));
+}
+
+TEST_CASE("The scripts page's frame resumes a script after physics, in the same frame") {
+    struct {
+        int steps = 0;
+        void step() { ++steps; }
+    } physics;
+    coframe::event<> after_physics;
+    coframe::scheduler scripts;
+    const auto seen = scripts.spawn([&]() -> coframe::task<int> {
+        co_await coframe::next_frame;
+        co_await after_physics;
+        co_return physics.steps;
+    });
+    const auto elapsed = 50ms;
+
+    for ([[maybe_unused]] auto frame : scripts.timer().run(elapsed)) {
+        scripts.tick();
+        physics.step();
+        after_physics.notify();
+        scripts.flush();
+    }
+
+    CHECK(physics.steps == 3);
+    REQUIRE(seen.result());
+    CHECK(*seen.result() == 1);
+}
