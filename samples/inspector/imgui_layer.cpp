@@ -1,0 +1,97 @@
+#include <sample_inspector/imgui_layer.hpp>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace samples {
+
+imgui_layer::imgui_layer(const screen& target)
+    : window_(target.window()), renderer_(target.renderer()), context_(ImGui::CreateContext()) {
+    ImGui::SetCurrentContext(context_.get());
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+    ImGuiStyle& style = ImGui::GetStyle();
+    style.WindowRounding = 6;
+    style.FrameRounding = style.GrabRounding = 3;
+    style.CellPadding.y = 1;
+    style.Colors[ImGuiCol_TitleBg] = style.Colors[ImGuiCol_TitleBgActive];
+    style.AntiAliasedLinesUseTex = false; // that needs filtering, which the software renderer lacks
+}
+
+void imgui_layer::load_font() {
+    ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+    ImFontConfig config;
+    config.OversampleH = 1;
+    config.PixelSnapH = true;
+    const auto add_latin = [&](float size) {
+        config.SizePixels = size;
+        if (std::filesystem::exists(LATIN_FONT))
+            atlas.AddFontFromFileTTF(LATIN_FONT, size, &config);
+        else
+            atlas.AddFontDefault(&config);
+    };
+    add_latin(15);
+    config.MergeMode = true;
+    if (std::filesystem::exists(JAPANESE_FONT))
+        atlas.AddFontFromFileTTF(JAPANESE_FONT, config.SizePixels, &config, atlas.GetGlyphRangesJapanese());
+    config.MergeMode = false;
+    add_latin(46);
+
+    unsigned char* pixels = nullptr;
+    int width = 0;
+    int height = 0;
+    atlas.GetTexDataAsRGBA32(&pixels, &width, &height);
+    font_ =
+        checked(SDL_CreateTexture(renderer_, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, width, height),
+                "the font's texture");
+    SDL_UpdateTexture(font_.get(), nullptr, pixels, 4 * width);
+    SDL_SetTextureBlendMode(font_.get(), SDL_BLENDMODE_BLEND);
+}
+
+void imgui_layer::draw(const std::function<void()>& build) {
+    ImGui::SetCurrentContext(context_.get());
+    if (!font_) load_font();
+
+    ImGuiIO& io = ImGui::GetIO();
+    SDL_Point size{};
+    SDL_GetRendererOutputSize(renderer_, &size.x, &size.y);
+    io.DisplaySize = {static_cast<float>(size.x), static_cast<float>(size.y)};
+    const Uint64 now = SDL_GetTicks64();
+    io.DeltaTime = static_cast<float>(std::clamp<Uint64>(now - drawn_at_, 1, 100)) / 1000;
+    drawn_at_ = now;
+    feed_input();
+
+    ImGui::NewFrame();
+    build();
+    ImGui::Render();
+
+    SDL_Point logical{};
+    SDL_RenderGetLogicalSize(renderer_, &logical.x, &logical.y);
+    SDL_RenderSetLogicalSize(renderer_, 0, 0);
+    render(*ImGui::GetDrawData());
+    SDL_RenderSetClipRect(renderer_, nullptr);
+    SDL_RenderSetLogicalSize(renderer_, logical.x, logical.y);
+}
+
+void imgui_layer::render(const ImDrawData& lists) const {
+    for (int i = 0; i < lists.CmdListsCount; ++i) {
+        const ImDrawList& list = *lists.CmdLists[i];
+        for (const ImDrawCmd& command : list.CmdBuffer) {
+            const ImVec4 box = command.ClipRect;
+            const SDL_Rect clip{static_cast<int>(box.x), static_cast<int>(box.y),
+                                static_cast<int>(box.z - box.x), static_cast<int>(box.w - box.y)};
+            if (SDL_RectEmpty(&clip) || command.ElemCount == 0) continue;
+            SDL_RenderSetClipRect(renderer_, &clip);
+
+            constexpr int stride = sizeof(ImDrawVert);
+            const ImDrawVert& first = list.VtxBuffer.Data[command.VtxOffset];
+            SDL_RenderGeometryRaw(renderer_, font_.get(), &first.pos.x, stride,
+                                  reinterpret_cast<const SDL_Color*>(&first.col), stride, &first.uv.x, stride,
+                                  list.VtxBuffer.Size - static_cast<int>(command.VtxOffset),
+                                  list.IdxBuffer.Data + command.IdxOffset,
+                                  static_cast<int>(command.ElemCount), sizeof(ImDrawIdx));
+        }
+    }
+}
+
+} // namespace samples

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <sample_common/screen.hpp>
+
+#include <imgui.h>
+
+#include <deque>
+#include <functional>
+#include <memory>
+
+namespace samples {
+
+/// Dear ImGui on a screen: its context, font, input and drawing. Distributions package ImGui's own back ends
+/// in different ways or not at all, and those need a window.
+class imgui_layer {
+public:
+    explicit imgui_layer(const screen& target);
+
+    /// Keeps the event for the next draw(). True if ImGui is using it, and the game should not.
+    bool handle(const SDL_Event& event);
+
+    /// Lets go of every key and button, for when their releases will not be handled.
+    void release_input();
+
+    /// For headings, during a draw().
+    [[nodiscard]] static ImFont* large_font() { return ImGui::GetIO().Fonts->Fonts.back(); }
+
+    /// Runs one ImGui frame, and draws it over what is there. The renderer's scaling does not apply to it.
+    void draw(const std::function<void()>& build);
+
+private:
+    struct context_deleter {
+        void operator()(ImGuiContext* context) const { ImGui::DestroyContext(context); }
+    };
+
+    void load_font();
+    void feed_input();
+    void render(const ImDrawData& lists) const;
+
+    SDL_Window* window_;
+    SDL_Renderer* renderer_;
+    std::unique_ptr<ImGuiContext, context_deleter> context_;
+    sdl_ptr<SDL_Texture> font_;
+    std::deque<SDL_Event> input_;
+    Uint64 drawn_at_ = 0;
+};
+
+} // namespace samples

@@ -1,0 +1,31 @@
+#include <sample_inspector/inspector.hpp>
+
+#include <algorithm>
+
+namespace samples {
+
+bool inspector::handle(const SDL_Event& event) {
+    if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_F1) {
+        if (event.key.repeat == 0) open_ = !open_;
+        return true;
+    }
+    return open_ && layer_.handle(event);
+}
+
+void inspector::draw(const coframe::scheduler& scripts, const std::vector<named_gate>& gates,
+                     const std::function<void()>& beneath) {
+    if (!open_) layer_.release_input();
+    if (!open_ && !beneath) return;
+    layer_.draw([&] {
+        if (beneath) beneath();
+        if (!open_) return;
+        const ImVec2 display = ImGui::GetIO().DisplaySize;
+        constexpr float margin = 10;
+        ImGui::SetNextWindowPos({margin, margin}, ImGuiCond_FirstUseEver);
+        ImGui::SetNextWindowSize({std::min(600.0F, display.x - 2 * margin), display.y * 0.7F},
+                                 ImGuiCond_FirstUseEver);
+        panel_.draw(scripts, gates, &open_);
+    });
+}
+
+} // namespace samples

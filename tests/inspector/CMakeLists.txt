@@ -1,0 +1,2 @@
+coframe_require(TARGET sample_inspector)
+coframe_add_test(inspector LIBRARIES sample_inspector)
