@@ -186,7 +186,12 @@ private:
     bool progressed_ = false;  // a script has resumed
 };
 
-extern constinit thread_local side_stack* this_threads_side_stack;
+/// Where a thread is, whatever the scheduler.
+struct whereabouts {
+    side_stack* stack = nullptr;
+    bool in_scheduler = false;
+};
+extern constinit thread_local whereabouts this_threads;
 
 class engine::visit {
 public:
@@ -209,7 +214,7 @@ public:
             swap_errors();
         host_.reason = reason_;
         host_.current = current_;
-        this_threads_side_stack = side_stack_;
+        this_threads = whereabouts_;
     }
 
 private:
@@ -221,7 +226,7 @@ private:
     engine& host_;
     strand* current_;
     yield_reason reason_;
-    side_stack* side_stack_ = std::exchange(this_threads_side_stack, nullptr);
+    whereabouts whereabouts_ = std::exchange(this_threads, {nullptr, true});
     std::exception_ptr error_;
     ref<failure_trail> trail_;
 };

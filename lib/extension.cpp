@@ -6,10 +6,10 @@
 
 namespace coframe::detail {
 
-constinit thread_local side_stack* this_threads_side_stack = nullptr;
+constinit thread_local whereabouts this_threads;
 
 side_stack*& running_side_stack() noexcept {
-    return this_threads_side_stack;
+    return this_threads.stack;
 }
 
 void report_failure(strand& runner, std::exception_ptr error) noexcept {

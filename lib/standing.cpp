@@ -1,0 +1,25 @@
+#include "engine.hpp"
+
+#include <coframe/detail/standing.hpp>
+
+namespace coframe::detail {
+
+const strand* enclosing(const strand& runner) noexcept {
+    return forker_of(runner);
+}
+
+bool is_cancelled_whole(strand& runner) noexcept {
+    script* whole = &owner_of(runner);
+    while (whole->extras && whole->extras->caller) whole = &owner_of(*whole->extras->caller);
+    return whole->fate == doom::cancelled;
+}
+
+void forgive_waits(strand& runner) noexcept {
+    owner_of(runner).waits = 0;
+}
+
+bool is_inside_any_scheduler() noexcept {
+    return this_threads.in_scheduler;
+}
+
+} // namespace coframe::detail
