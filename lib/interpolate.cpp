@@ -12,4 +12,12 @@ std::uint64_t scale_distance(std::uint64_t distance, float share, std::uint64_t 
     return scaled >= static_cast<double>(most) ? most : static_cast<std::uint64_t>(scaled);
 }
 
+float blend(float a, float b, float t) noexcept {
+    return a + (b - a) * t;
+}
+
+double blend(double a, double b, float t) noexcept {
+    return a + (b - a) * static_cast<double>(t);
+}
+
 } // namespace coframe::detail

@@ -1,12 +1,12 @@
 #include "depot.hpp"
 #include "hints.hpp"
+#include "thread_caches.hpp"
 
 #include <coframe/detail/errors.hpp>
 #include <coframe/detail/extension.hpp>
 #include <coframe/detail/ref.hpp>
 #include <coframe/memory.hpp>
 
-#include <array>
 #include <atomic>
 #include <utility>
 
@@ -24,45 +24,11 @@ constexpr std::size_t largest_pooled = size_class::largest;
 /// Beyond this much of one size a thread passes its blocks on, so that one which only frees hoards nothing.
 constexpr std::size_t spare_batches = 32;
 
-struct cache {
-    free_block* blocks = nullptr;
-    /// How many more `blocks` may hold. It is 0 before the thread's first use and after its exit, which
-    /// sends both cases down the slow path at no cost to the fast one.
-    std::size_t room = 0;
-    free_block* spare = nullptr; // chains of a whole batch
-    std::size_t spare_count = 0;
-};
-
-constinit thread_local std::array<cache, size_class::count> caches{};
-constinit thread_local bool thread_has_exited = false;
-
 constinit std::atomic<void (*)() noexcept> release_hook = nullptr;
 
-void empty_caches() noexcept {
-    for (std::size_t kind = 0; kind < size_class::count; ++kind) {
-        cache mine = std::exchange(caches[kind], {});
-        const std::size_t batch = size_class::batch(kind);
-        if (mine.blocks) depot::give_chain(kind, mine.blocks, batch - mine.room);
-        while (mine.spare)
-            depot::give_chain(kind, std::exchange(mine.spare, mine.spare->next_chain()), batch);
-    }
-}
-
-/// False once the thread is being torn down.
-bool may_cache() noexcept {
-    struct exit_hook {
-        ~exit_hook() {
-            empty_caches();
-            thread_has_exited = true;
-        }
-    };
-    if (thread_has_exited) return false;
-    [[maybe_unused]] static thread_local const exit_hook hook;
-    return true;
-}
-
 COFRAME_RARE free_block* refill(std::size_t kind) {
-    cache& mine = caches[kind];
+    const bool keeps = may_cache();
+    cache& mine = caches()[kind];
     free_block* first = mine.spare;
     if (first) {
         mine.spare = first->next_chain();
@@ -71,7 +37,7 @@ COFRAME_RARE free_block* refill(std::size_t kind) {
         first = depot::take_chain(kind);
     }
     const std::size_t others = first->length() - 1;
-    if (may_cache()) {
+    if (keeps) {
         mine.blocks = first->next();
         mine.room = size_class::batch(kind) - others;
     } else if (others != 0) {
@@ -84,7 +50,7 @@ COFRAME_RARE void overflow(std::size_t kind, free_block* block) noexcept {
     block->set_next(nullptr);
     if (!may_cache()) return depot::give_chain(kind, block, 1);
 
-    cache& mine = caches[kind];
+    cache& mine = caches()[kind];
     const std::size_t batch = size_class::batch(kind);
     if (free_block* full = std::exchange(mine.blocks, block)) {
         if (mine.spare_count < spare_batches && batch > 1) {
@@ -103,7 +69,7 @@ void* allocate(std::size_t bytes) {
     if (bytes > largest_pooled) [[unlikely]]
         return depot::take_raw(bytes);
     const std::size_t kind = size_class::of(bytes);
-    cache& mine = caches[kind];
+    cache& mine = caches()[kind];
     free_block* block = mine.blocks;
     if (block) [[likely]] {
         mine.blocks = block->next();
@@ -121,7 +87,7 @@ void deallocate(void* block, std::size_t bytes) noexcept {
     const std::size_t kind = size_class::of(bytes);
     ASAN_POISON_MEMORY_REGION(block, size_class::bytes(kind));
     auto* freed = static_cast<free_block*>(block);
-    cache& mine = caches[kind];
+    cache& mine = caches()[kind];
     if (mine.room == 0) [[unlikely]]
         return overflow(kind, freed);
     --mine.room;
@@ -159,7 +125,7 @@ void set_memory_resource(std::pmr::memory_resource* resource) {
 
 void release_unused_memory() noexcept {
     if (const auto hook = detail::release_hook.load()) hook();
-    detail::empty_caches();
+    if (detail::may_cache()) detail::empty_caches(detail::caches());
     detail::depot::free_unused_slabs();
 }
 

@@ -16,7 +16,7 @@ task<std::tuple<value_of<T>...>> run_all(task<T>... tasks) {
     fixed_join<T...> branches{join_rule::last, tasks...};
     co_await in_place<join>{branches};
     co_return std::apply(
-        [](result_slot<T>&... slots) { return std::tuple<value_of<T>...>{slots.take_value()...}; },
+        [](result_slot<T>&... places) { return std::tuple<value_of<T>...>{places.take_value()...}; },
         branches.results);
 }
 

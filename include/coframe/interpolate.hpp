@@ -10,6 +10,10 @@ namespace detail {
 /// `distance * share`, rounded to nearest and at most `most`.
 [[nodiscard]] std::uint64_t scale_distance(std::uint64_t distance, float share, std::uint64_t most) noexcept;
 
+// `a + (b - a) * t`, compiled in the library so that the user's flags cannot fuse its multiply and add.
+[[nodiscard]] float blend(float a, float b, float t) noexcept;
+[[nodiscard]] double blend(double a, double b, float t) noexcept;
+
 } // namespace detail
 
 /// The value that is `t` of the way from `a` to `b`. Curves such as `back` pass a `t` outside 0..1.
@@ -21,6 +25,13 @@ struct interpolate {
     {
         return static_cast<T>(a + (b - a) * t);
     }
+};
+
+/// These two give the same bits on every platform.
+template <class T>
+    requires std::same_as<T, float> || std::same_as<T, double>
+struct interpolate<T> {
+    T operator()(T a, T b, float t) const noexcept { return detail::blend(a, b, t); }
 };
 
 /// Integers are rounded to nearest, halves away from `a`, and stop at the ends of their type's range.

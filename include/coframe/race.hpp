@@ -31,10 +31,10 @@ struct race_result<void> {
 namespace detail {
 
 template <class Variant, std::size_t I = 0, class Slots>
-Variant take_winner(Slots& slots, std::size_t winner) {
+Variant take_winner(Slots& places, std::size_t winner) {
     if constexpr (I + 1 < std::variant_size_v<Variant>)
-        if (winner != I) return take_winner<Variant, I + 1>(slots, winner);
-    return Variant{std::in_place_index<I>, std::get<I>(slots).take_value()};
+        if (winner != I) return take_winner<Variant, I + 1>(places, winner);
+    return Variant{std::in_place_index<I>, std::get<I>(places).take_value()};
 }
 
 template <class... T>
