@@ -182,7 +182,7 @@ private:
 
     void draw_scope(const coframe::scope_snapshot& scope) {
         draw_node(scope.name.empty() ? "scope " + std::to_string(scope.id) : printable(scope.name),
-                  scope.depth - 1, {false, scope.id}, true);
+                  scope.depth - 1, {false, scope.id}, scope.size != 0 || folded_.contains({false, scope.id}));
         ImGui::TableNextColumn();
         const std::string summary = count_of(scope.size) + (scope.paused ? ", paused" : "");
         ImGui::Text(scope.speed == 1 ? "%s" : "%s, speed %g", summary.c_str(), scope.speed);
@@ -239,7 +239,7 @@ private:
             refolded_ = true;
         }
         const bool hovered = ImGui::IsItemHovered();
-        ImGui::SameLine(0, 0);
+        ImGui::SameLine(0, 4);
         text(name);
         return hovered;
     }

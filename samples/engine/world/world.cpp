@@ -1,0 +1,96 @@
+#include "world.hpp"
+
+#include "bodies.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <stdexcept>
+#include <utility>
+
+namespace siege {
+
+world::world(logger sink) : log_(std::move(sink)) {
+    prepare_for_threads(physics_);
+    physics_.SetContactListener(this);
+    scripts.on_error([this](const coframe::script_failure& failure) {
+        ++failures_;
+        log(to_string(failure));
+    });
+}
+
+world::~world() {
+    // Scripts go first, so that their destructors find the world whole.
+    rules = {};
+    entity_scopes_ = {};
+}
+
+void world::update(std::chrono::duration<double> dt) {
+    for ([[maybe_unused]] const std::uint64_t frame : scripts.timer().run(dt)) play_frame();
+}
+
+void world::play_frame() {
+    scripts.tick(); // scripts that are due: they push, aim and spawn
+    step_physics(); // contacts make scripts ready, and run none
+    after_physics.notify();
+    scripts.flush(); // scripts that react, still in this frame
+    for (const entity& thing : entities_) add_to_hash(thing);
+}
+
+void world::step_physics() {
+    physics_.Step(1.0F / frames_per_second, 8, 3);
+    for (entity& thing : entities_)
+        if (thing.body)
+            thing.before = std::exchange(thing.now, {thing.body->GetPosition(), thing.body->GetAngle()});
+}
+
+// Box2D forbids changing the world in here. A script may do as it likes, since it runs after the step.
+void world::BeginContact(b2Contact* contact) {
+    b2Body& a = *contact->GetFixtureA()->GetBody();
+    b2Body& b = *contact->GetFixtureB()->GetBody();
+    const float speed = (a.GetLinearVelocity() - b.GetLinearVelocity()).Length();
+    at(owner_of(a)).hit.notify(speed);
+    at(owner_of(b)).hit.notify(speed);
+}
+
+entity& world::add(kind is, b2Vec2 position, b2Vec2 half_size) {
+    constexpr std::array names{"land ", "crate ", "balloon ", "bomb ", "blast ", "splinters ", "splash "};
+    entity made;
+    made.id = entity_id{++entities_made_};
+    made.is = is;
+    made.half_size = half_size;
+    made.now.position = made.before.position = position;
+    give_body(physics_, made);
+    made.scripts =
+        entity_scopes_.make_scope(names[static_cast<std::size_t>(is)] + std::to_string(entities_made_));
+    return entities_.emplace_back(std::move(made));
+}
+
+void world::remove(entity_id id) {
+    // Taken out first, so that the destructors in its scripts find the vector in order.
+    const auto place = entities_.begin() + (&at(id) - entities_.data());
+    const entity leaving = std::move(*place);
+    entities_.erase(place);
+}
+
+entity& world::at(entity_id id) {
+    const auto found = std::partition_point(entities_.begin(), entities_.end(),
+                                            [id](const entity& thing) { return thing.id < id; });
+    if (found == entities_.end() || found->id != id)
+        throw std::out_of_range("there is no entity " + std::to_string(static_cast<std::uint32_t>(id)));
+    return *found;
+}
+
+void world::log(const std::string& line) const {
+    if (log_) log_(scripts.frame(), line);
+}
+
+void world::add_to_hash(const entity& thing) {
+    const auto mix = [this](std::uint32_t word) { hash_ = (std::rotl(hash_, 5) ^ word) * 0x100000001b3; };
+    mix(static_cast<std::uint32_t>(thing.id));
+    for (const float value :
+         {thing.now.position.x, thing.now.position.y, thing.now.angle, thing.glow, thing.progress})
+        mix(std::bit_cast<std::uint32_t>(value));
+}
+
+} // namespace siege
