@@ -11,6 +11,12 @@ function(coframe_add_library target name folder)
         # Templates reach into the library, so its binary interface may change with each minor version.
         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
         WINDOWS_EXPORT_ALL_SYMBOLS ON)
+    # Many engines load the game as a shared library, so a static coframe must be fit to go into one.
+    if(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
+        set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    endif()
+    # Otherwise g++ inlines no public function of position-independent code.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
     if(NOT MSVC)
         # A fused multiply-add rounds differently, and would make results depend on the processor.
         target_compile_options(${target} PRIVATE -ffp-contract=off)
@@ -18,9 +24,9 @@ function(coframe_add_library target name folder)
 endfunction()
 
 # Makes an optional library, as its COFRAME_<NAME> setting says. A parent project's own target for the
-# dependency is used if there is one.
+# dependency is used if there is one. FLAG is a compiler flag that the library's users need too.
 function(coframe_add_component name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "LINK;PC_REQUIRES;PC_LIBS" "PACKAGE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "LINK;FLAG;PC_REQUIRES;PC_LIBS" "PACKAGE")
     string(TOUPPER "COFRAME_${name}" setting)
     file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
     if(NOT ${setting} OR NOT sources)
@@ -39,8 +45,11 @@ function(coframe_add_component name)
 
     coframe_add_library(coframe_${name} ${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
     target_link_libraries(coframe_${name} PUBLIC coframe::coframe ${arg_LINK})
+    if(arg_FLAG)
+        target_compile_options(coframe_${name} PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:${arg_FLAG}>")
+    endif()
     set_property(GLOBAL APPEND PROPERTY COFRAME_COMPONENTS coframe::${name})
-    coframe_install_component(${name} "${arg_PACKAGE}" ${arg_LINK} "${arg_PC_REQUIRES}" "${arg_PC_LIBS}")
+    coframe_install_component(${name} "${arg_PACKAGE}" ${arg_LINK} "${arg_PC_REQUIRES}" "${arg_FLAG}" "${arg_PC_LIBS}")
 endfunction()
 
 coframe_add_library(coframe coframe "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -51,6 +60,15 @@ if(COFRAME_NO_POOL)
 endif()
 coframe_install_core()
 
-coframe_add_component(fiber PACKAGE Boost CONFIG COMPONENTS context LINK Boost::context PC_LIBS -lboost_context)
+# Without probes, a function with very large locals could step over the guard at the end of a fiber's stack.
+# clang has them on other processors than x86-64 only from version 18.
+set(stack_probes "")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR
+   CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" OR CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 18))
+    set(stack_probes FLAG -fstack-clash-protection)
+endif()
+
+coframe_add_component(fiber PACKAGE Boost CONFIG COMPONENTS context LINK Boost::context PC_LIBS -lboost_context
+                      ${stack_probes})
 coframe_add_component(journal PACKAGE nlohmann_json LINK nlohmann_json::nlohmann_json PC_REQUIRES nlohmann_json)
 coframe_add_component(trace PACKAGE nlohmann_json LINK nlohmann_json::nlohmann_json PC_REQUIRES nlohmann_json)
