@@ -1,0 +1,211 @@
+#pragma once
+
+#include <coframe/race.hpp>
+#include <coframe/waits.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+// How types are written in a save. These are not specialisations of nlohmann::adl_serializer, which would
+// clash with those that many programs have for std::optional and std::variant.
+
+namespace coframe::detail {
+
+// Each throws, and says what it found, unless `saved` is such a value.
+std::int64_t signed_in(const nlohmann::json& saved, std::int64_t least, std::int64_t most);
+std::uint64_t unsigned_in(const nlohmann::json& saved, std::uint64_t most);
+double number_in(const nlohmann::json& saved, double largest);
+const nlohmann::json::array_t& array_in(const nlohmann::json& saved, std::size_t fewest, std::size_t most);
+void require_null(const nlohmann::json& saved);
+
+template <class T>
+struct json_codec {
+    static_assert(!std::is_pointer_v<std::decay_t<T>> && !std::is_same_v<T, std::string_view>,
+                  "coframe: a save cannot hold a pointer or a view; use a std::string, an index or an id");
+    static_assert(
+        std::is_constructible_v<nlohmann::json, const T&> && requires(const nlohmann::json& saved) {
+            saved.template get<T>();
+        }, "coframe: a save cannot hold this type; give it to_json and from_json, or use one that has them");
+
+    static nlohmann::json write(const T& value) { return nlohmann::json(value); }
+    static T read(const nlohmann::json& saved) { return saved.template get<T>(); }
+};
+
+/// Stricter than nlohmann::json, which would read 1.5 as 1 and 300 as a byte.
+template <class T>
+    requires(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>)
+struct json_codec<T> {
+    static_assert(!std::is_same_v<T, long double>, "coframe: a save cannot hold a long double; use a double");
+
+    static nlohmann::json write(T value) { return nlohmann::json(+value); }
+
+    static T read(const nlohmann::json& saved) {
+        using limits = std::numeric_limits<T>;
+        if constexpr (std::is_floating_point_v<T>)
+            return static_cast<T>(number_in(saved, (limits::max)()));
+        else if constexpr (std::is_signed_v<T>)
+            return static_cast<T>(signed_in(saved, (limits::min)(), (limits::max)()));
+        else
+            return static_cast<T>(unsigned_in(saved, (limits::max)()));
+    }
+};
+
+template <>
+struct json_codec<std::monostate> {
+    static nlohmann::json write(std::monostate) { return nullptr; }
+
+    static std::monostate read(const nlohmann::json& saved) {
+        require_null(saved);
+        return {};
+    }
+};
+
+/// An array of one item or none, since null may be the value itself.
+template <class T>
+struct json_codec<std::optional<T>> {
+    static nlohmann::json write(const std::optional<T>& value) {
+        nlohmann::json items = nlohmann::json::array();
+        if (value) items.push_back(json_codec<T>::write(*value));
+        return items;
+    }
+
+    static std::optional<T> read(const nlohmann::json& saved) {
+        const auto& items = array_in(saved, 0, 1);
+        if (items.empty()) return std::nullopt;
+        return std::optional<T>{std::in_place, json_codec<T>::read(items.front())};
+    }
+};
+
+/// Values of mixed types, as an array.
+template <class Whole, class... T>
+struct row_codec {
+    static nlohmann::json write_row(const T&... values) {
+        nlohmann::json items = nlohmann::json::array();
+        (items.push_back(json_codec<T>::write(values)), ...);
+        return items;
+    }
+
+    static Whole read(const nlohmann::json& saved) {
+        return read_row(array_in(saved, sizeof...(T), sizeof...(T)), std::index_sequence_for<T...>{});
+    }
+
+    template <std::size_t... I>
+    static Whole read_row([[maybe_unused]] const nlohmann::json::array_t& items, std::index_sequence<I...>) {
+        return Whole{json_codec<T>::read(items[I])...};
+    }
+};
+
+template <class... T>
+struct json_codec<std::tuple<T...>> : row_codec<std::tuple<T...>, T...> {
+    static nlohmann::json write(const std::tuple<T...>& row) {
+        return std::apply(json_codec::write_row, row);
+    }
+};
+
+template <class A, class B>
+struct json_codec<std::pair<A, B>> : row_codec<std::pair<A, B>, A, B> {
+    static nlohmann::json write(const std::pair<A, B>& row) { return std::apply(json_codec::write_row, row); }
+};
+
+template <>
+struct json_codec<tick_info> : row_codec<tick_info, std::uint64_t, float> {
+    static nlohmann::json write(tick_info tick) { return write_row(tick.frame, tick.delta); }
+};
+
+template <class T>
+struct json_codec<race_result<T>> : row_codec<race_result<T>, std::size_t, T> {
+    static nlohmann::json write(const race_result<T>& won) {
+        return json_codec::write_row(won.index, won.value);
+    }
+};
+
+template <>
+struct json_codec<race_result<>> : row_codec<race_result<>, std::size_t> {
+    static nlohmann::json write(race_result<> won) { return write_row(won.index); }
+};
+
+/// Its index and then its value.
+template <class... T>
+struct json_codec<std::variant<T...>> {
+    static nlohmann::json write(const std::variant<T...>& value) {
+        const auto row = [&]<class Held>(const Held& held) {
+            return row_codec<void, std::size_t, Held>::write_row(value.index(), held);
+        };
+        return std::visit(row, value);
+    }
+
+    static std::variant<T...> read(const nlohmann::json& saved) {
+        const auto& items = array_in(saved, 2, 2);
+        return read_as<0>(unsigned_in(items[0], sizeof...(T) - 1), items[1]);
+    }
+
+    template <std::size_t I>
+    static std::variant<T...> read_as([[maybe_unused]] std::uint64_t index, const nlohmann::json& saved) {
+        if constexpr (I + 1 < sizeof...(T))
+            if (index != I) return read_as<I + 1>(index, saved);
+        using held = std::variant_alternative_t<I, std::variant<T...>>;
+        return std::variant<T...>{std::in_place_index<I>, json_codec<held>::read(saved)};
+    }
+};
+
+// These containers are written as nlohmann::json would, but their items may be of the types above.
+
+template <class Sequence>
+struct sequence_codec {
+    static nlohmann::json write(const Sequence& values) {
+        nlohmann::json items = nlohmann::json::array();
+        for (auto&& value : values) items.push_back(json_codec<typename Sequence::value_type>::write(value));
+        return items;
+    }
+};
+
+template <class T>
+struct json_codec<std::vector<T>> : sequence_codec<std::vector<T>> {
+    static std::vector<T> read(const nlohmann::json& saved) {
+        std::vector<T> values;
+        for (const auto& item : array_in(saved, 0, SIZE_MAX)) values.push_back(json_codec<T>::read(item));
+        return values;
+    }
+};
+
+template <std::default_initializable T, std::size_t Size>
+struct json_codec<std::array<T, Size>> : sequence_codec<std::array<T, Size>> {
+    static std::array<T, Size> read(const nlohmann::json& saved) {
+        std::array<T, Size> values{};
+        auto item = array_in(saved, Size, Size).begin();
+        for (T& value : values) value = json_codec<T>::read(*item++);
+        return values;
+    }
+};
+
+template <class T>
+struct json_codec<std::map<std::string, T>> {
+    static nlohmann::json write(const std::map<std::string, T>& values) {
+        nlohmann::json members = nlohmann::json::object();
+        for (const auto& [key, value] : values) members[key] = json_codec<T>::write(value);
+        return members;
+    }
+
+    static std::map<std::string, T> read(const nlohmann::json& saved) {
+        std::map<std::string, T> values;
+        for (const auto& [key, member] : saved.get_ref<const nlohmann::json::object_t&>())
+            values.emplace(key, json_codec<T>::read(member));
+        return values;
+    }
+};
+
+} // namespace coframe::detail

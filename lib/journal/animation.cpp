@@ -1,0 +1,26 @@
+#include <coframe/detail/journal_animation.hpp>
+
+namespace coframe::detail {
+
+void saved_animation::attach(journal_step& step) {
+    step_ = &step;
+    resumed_ = step.progress() != nullptr;
+    if (resumed_) recall(*step.progress());
+}
+
+void saved_animation::show_start() {
+    step_progress& progress = *step_->progress();
+    if (!resumed_)
+        start(progress);
+    else if (progress.due)
+        show(timing().share(waiting()));
+    else
+        repeat(progress.shown);
+}
+
+void saved_animation::show(float share) {
+    step_->progress()->shown = share;
+    draw(share);
+}
+
+} // namespace coframe::detail

@@ -1,0 +1,78 @@
+#include "book.hpp"
+#include "format.hpp"
+#include "limits.hpp"
+
+#include <coframe/detail/standing.hpp>
+#include <coframe/journal.hpp>
+#include <coframe/waits.hpp>
+
+namespace coframe {
+namespace {
+
+/// Sleeps like any other timed wait, so it costs nothing until it is due.
+class saved_sleep : public detail::plain_wait {
+public:
+    saved_sleep(detail::journal_step& step, length time) noexcept : step_(&step), time_(time) {}
+
+    bool suspend(detail::promise_base& frame) const {
+        detail::strand& runner = *frame.host->current;
+        const std::optional<detail::frame_time> left = step_->plan(time_).left(runner);
+        detail::set_credit(runner, {}); // the plan has allowed for it
+        return detail::sleep(*frame.host, left);
+    }
+
+    void resume() const noexcept {}
+
+private:
+    detail::journal_step* step_;
+    length time_;
+};
+
+} // namespace
+
+task<> journal::wait(std::string_view name, length time) {
+    return detail::make_step({book(), name, detail::step_kind::wait},
+                             [time](detail::journal_step& running) { return saved_sleep{running, time}; });
+}
+
+nlohmann::json journal::save() const {
+    if (detail::is_inside_any_scheduler())
+        detail::wrong_state("save was called from inside a script, while the world is in the middle of a "
+                            "frame; set a flag, and save between ticks");
+    return detail::write_save(book_ ? *book_ : *std::make_unique<detail::journal_book>());
+}
+
+journal journal::load(const nlohmann::json& saved) {
+    journal loaded;
+    loaded.book_ = detail::read_save(saved);
+    return loaded;
+}
+
+journal journal::load(std::istream& text) {
+    return load(detail::parse_save(text));
+}
+
+std::vector<std::string> journal::unreplayed() const {
+    std::vector<std::string> names;
+    if (book_) book_->list_unreached({}, names);
+    return names;
+}
+
+const std::shared_ptr<detail::journal_book>& journal::book() {
+    if (!book_) book_ = std::make_shared<detail::journal_book>();
+    return book_;
+}
+
+const nlohmann::json* journal::kept_value() const noexcept {
+    return book_ && book_->kept ? &*book_->kept : nullptr;
+}
+
+void journal::begin_laps(nlohmann::json value) {
+    book()->begin_laps(std::move(value));
+}
+
+void journal::end_lap(nlohmann::json value) {
+    book()->end_lap(std::move(value));
+}
+
+} // namespace coframe
