@@ -75,7 +75,8 @@ TEST_CASE("Japanese, and what follows ##, reach the picture") {
 
 TEST_CASE_METHOD(bench, "a huge name is cut short") {
     s.spawn(std::string(1'000'000, 'a'), never);
-    CHECK(rows() == std::string(256, 'a') + "... never ");
+    const std::string kept(256, 'a');
+    CHECK(rows() == kept + "... never ");
 }
 
 TEST_CASE_METHOD(bench,
