@@ -85,3 +85,15 @@ TEST_CASE("The tutorial's scene can be paused, and skipped up to its question an
     CHECK(g.gold == 5);
     CHECK(g.guard_x == 2);
 }
+
+TEST_CASE("The tutorial's scene, skipped whole, lets its question time out") {
+    game g;
+    coframe::scheduler scripts;
+    coframe::scope scene = scripts.make_scope();
+    scene.spawn(toll_bridge(g));
+
+    CHECK(scene.skip() == coframe::skip_result::done);
+    CHECK(g.hero_x == 4);
+    CHECK(g.gold == 10);
+    CHECK(g.input.is_open());
+}
