@@ -60,8 +60,8 @@ public:
 
     /// Tells observers of the start of a script that had no name until now.
     void announce(script& record) noexcept {
-        if (record.progress != script::stage::unnamed) return;
-        record.progress = script::stage::started;
+        if (record.progress != stage::unnamed) return;
+        record.progress = stage::started;
         tell([&](observer& watcher) { watcher.on_start(info_of(record)); });
     }
 
@@ -108,12 +108,6 @@ private:
     };
     struct active_skip;
 
-    /// The wait of a script that was spawned in a paused scope. With it, a script that has no wait is known
-    /// to have started, without a look at the second line of its record.
-    struct late_start final : waiter {
-        [[nodiscard]] const char* kind() const noexcept override { return "start"; }
-    };
-
     // ticks.cpp
     void begin_round() noexcept;
     void advance(timeline& line) noexcept;
@@ -132,12 +126,9 @@ private:
     void start(script& record) noexcept;
     void start_restarts() noexcept;
     void begin_turn(script& owner) noexcept;
-    void begin_later_turn(script& owner) noexcept;
     void play(script& owner, strand* runner) noexcept;
     void end_turn(script& owner) noexcept;
     [[nodiscard]] strand* follow(script& owner, strand& runner) noexcept;
-    bool enter_leaf(strand& runner) noexcept;
-    void refuse_leaf(strand& runner) noexcept;
     void wait_for_next_frame(strand& runner) noexcept;
     [[nodiscard]] strand* start_branch(join& siblings) noexcept;
     [[nodiscard]] bool start_timer(timed_join& siblings, branch& timer) noexcept;
@@ -154,7 +145,8 @@ private:
     void dismantle(strand& top) noexcept;
     void abandon(script& owner, strand& runner) noexcept;
     void destroy(script& record, script_state outcome) noexcept;
-    void conclude(script& record, script_state outcome, std::exception_ptr failure) noexcept;
+    void conclude(script& record, script_state outcome) noexcept;
+    void pass_failure_on(script& record) noexcept;
 
     // skip.cpp
     void run_deferred_skips(bool mid_tick) noexcept;
@@ -170,7 +162,6 @@ private:
         return {record.id, record.name(), frame};
     }
 
-    late_start late_start_;
     timeline* running_line_ = &main_line;
     active_skip* skip_ = nullptr; // the innermost
     list<skip_request> deferred_skips_;

@@ -26,9 +26,9 @@ namespace coframe::detail {
 
 /// The sizes of pooled blocks: each multiple of 64 up to 1 KiB, and then two sizes to an octave up to 1 MiB.
 struct size_class {
-    static constexpr std::size_t small_count = 16;
+    static constexpr std::size_t largest_small = largest_small_block;
+    static constexpr std::size_t small_count = largest_small / block_alignment;
     static constexpr std::size_t count = small_count + 20;
-    static constexpr std::size_t largest_small = small_count * block_alignment;
     static constexpr std::size_t largest = std::size_t{1} << 20;
 
     /// For 1 to `largest` bytes.

@@ -6,10 +6,12 @@
 
 #if defined(__GNUC__)
 #define COFRAME_RARE __attribute__((noinline, cold))
+#define COFRAME_APART __attribute__((noinline))
 #define COFRAME_INLINE __attribute__((always_inline)) inline
 #define COFRAME_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define COFRAME_RARE
+#define COFRAME_APART
 #define COFRAME_INLINE inline
 #define COFRAME_PREFETCH(address) static_cast<void>(address)
 #endif

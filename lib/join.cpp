@@ -50,7 +50,6 @@ bool join::suspend(promise_base& frame) noexcept {
     for (branch* next = branches; next != branches + size; ++next) {
         next->parent = this;
         next->scope = forker->scope;
-        next->depth = forker->depth;
         next->set_time(forker->time());
     }
     forker->wait = this;

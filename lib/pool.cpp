@@ -16,9 +16,9 @@ namespace coframe::detail {
 namespace {
 
 #if defined(COFRAME_NO_POOL)
-constexpr std::size_t largest_pooled = 0;
+constexpr bool pools_are_on = false;
 #else
-constexpr std::size_t largest_pooled = size_class::largest;
+constexpr bool pools_are_on = true;
 #endif
 
 /// Beyond this much of one size a thread passes its blocks on, so that one which only frees hoards nothing.
@@ -63,12 +63,8 @@ COFRAME_RARE void overflow(std::size_t kind, free_block* block) noexcept {
     mine.room = batch - 1;
 }
 
-} // namespace
-
-void* allocate(std::size_t bytes) {
-    if (bytes > largest_pooled) [[unlikely]]
-        return depot::take_raw(bytes);
-    const std::size_t kind = size_class::of(bytes);
+COFRAME_INLINE void* take(std::size_t kind) {
+    if constexpr (!pools_are_on) return depot::take_raw(size_class::bytes(kind));
     cache& mine = caches()[kind];
     free_block* block = mine.blocks;
     if (block) [[likely]] {
@@ -77,14 +73,12 @@ void* allocate(std::size_t bytes) {
     } else {
         block = refill(kind);
     }
-    ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+    ASAN_UNPOISON_MEMORY_REGION(block, size_class::bytes(kind));
     return block;
 }
 
-void deallocate(void* block, std::size_t bytes) noexcept {
-    if (bytes > largest_pooled) [[unlikely]]
-        return depot::give_raw(block, bytes);
-    const std::size_t kind = size_class::of(bytes);
+COFRAME_INLINE void give(void* block, std::size_t kind) noexcept {
+    if constexpr (!pools_are_on) return depot::give_raw(block, size_class::bytes(kind));
     ASAN_POISON_MEMORY_REGION(block, size_class::bytes(kind));
     auto* freed = static_cast<free_block*>(block);
     cache& mine = caches()[kind];
@@ -92,6 +86,24 @@ void deallocate(void* block, std::size_t bytes) noexcept {
         return overflow(kind, freed);
     --mine.room;
     freed->set_next(std::exchange(mine.blocks, freed));
+}
+
+} // namespace
+
+void* allocate_small(std::size_t kind) {
+    return take(kind);
+}
+
+void deallocate_small(void* block, std::size_t kind) noexcept {
+    give(block, kind);
+}
+
+void* allocate_large(std::size_t bytes) {
+    return bytes <= size_class::largest ? take(size_class::of(bytes)) : depot::take_raw(bytes);
+}
+
+void deallocate_large(void* block, std::size_t bytes) noexcept {
+    bytes <= size_class::largest ? give(block, size_class::of(bytes)) : depot::give_raw(block, bytes);
 }
 
 // Small tables are pooled after all, so that a short-lived scheduler allocates nothing.

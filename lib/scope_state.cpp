@@ -18,7 +18,8 @@ scope_state::scope_state(engine& owner) noexcept : host(&owner), line(&owner.mai
 
 scope_state::scope_state(scope_state& outer, std::string_view label)
     : scope_pace(outer), host(outer.host), line(outer.line), parent(&outer), halted(outer.halted),
-      depth(outer.depth + 1), name(label), base_tick_(line->now), step_(outer.step_), pace_(outer.pace_) {
+      depth(outer.depth + 1), name(label), base_tick_(line->now), step_(outer.step_),
+      is_plain_(outer.is_plain_), pace_(outer.pace_) {
     id = ++host->scopes_made;
     outer.children.push_back(*this);
     retain(outer);
@@ -51,10 +52,11 @@ bool scope_state::is_within(const scope_state& outer) const noexcept {
     return around != nullptr;
 }
 
-frame_time scope_state::parts_over(std::int64_t elapsed) const noexcept {
+frame_time scope_state::steps_over(std::int64_t elapsed) const noexcept {
     constexpr std::int64_t unit = frame_time::parts_per_frame;
     const std::int64_t parts = elapsed % unit * step_.part;
-    return {elapsed / unit * step_.part + parts / unit, static_cast<std::uint32_t>(parts % unit)};
+    return {elapsed * step_.frames + elapsed / unit * step_.part + parts / unit,
+            static_cast<std::uint32_t>(parts % unit)};
 }
 
 void scope_state::file_at_odd_speed(strand& sleeper, frame_time left) noexcept {
@@ -113,6 +115,7 @@ void scope_state::set_pace(timeline& new_line, double new_pace, bool halt) noexc
     }
     halted = halt;
     step_ = halt ? frame_time{} : frame_time::from_frames(new_pace);
+    is_plain_ = step_ == frame_time{1, 0};
 }
 
 void scope_state::refile_sleeper(strand& sleeper) noexcept {

@@ -28,13 +28,12 @@ public:
 
     [[nodiscard]] frame_time now() const noexcept {
         const auto elapsed = static_cast<std::int64_t>(line->now - base_tick_);
-        const frame_time whole{base_.frames + step_.frames * elapsed, base_.part};
-        return step_.part == 0 ? whole : whole + parts_over(elapsed);
+        return is_plain_ ? frame_time{base_.frames + elapsed, base_.part} : base_ + steps_over(elapsed);
     }
 
     /// Files a sleeping strand that has `left` to go.
     void file(strand& sleeper, frame_time left) noexcept {
-        if (step_ == frame_time{1, 0}) [[likely]]
+        if (is_plain_) [[likely]]
             line->file(sleeper, left.ticks_to_use_up());
         else
             file_at_odd_speed(sleeper, left);
@@ -71,7 +70,7 @@ public:
     text name;
 
 private:
-    [[nodiscard]] frame_time parts_over(std::int64_t elapsed) const noexcept;
+    [[nodiscard]] frame_time steps_over(std::int64_t elapsed) const noexcept;
     void file_at_odd_speed(strand& sleeper, frame_time left) noexcept;
     bool follow_settings(list<strand>& rejoining) noexcept;
     void set_pace(timeline& new_line, double new_pace, bool halt) noexcept;
@@ -82,6 +81,7 @@ private:
     frame_time base_; // the time at base_tick_
     std::uint64_t base_tick_ = 0;
     frame_time step_{1, 0}; // what each tick adds
+    bool is_plain_ = true;  // that is exactly one frame
     double pace_ = 1;       // the product of its speed and those around it
 };
 

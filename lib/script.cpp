@@ -35,15 +35,16 @@ strand* next_strand(strand& runner) noexcept {
     return nullptr;
 }
 
-script* make_script(std::string_view name, counted* result) {
-    auto* record = new script;
-    if (name.empty() && !result) return record;
-
-    const auto guard = ref<script>::adopt(record);
+COFRAME_APART static script* make_script_with_extras(std::string_view name, counted* result) {
+    const auto record = ref<script>::adopt(new script);
     record->need_extras().name = text{name};
     record->extras->result = ref<counted>{result};
     retain(*record);
-    return record;
+    return record.get();
+}
+
+script* make_script(std::string_view name, counted* result) {
+    return name.empty() && !result ? new script : make_script_with_extras(name, result);
 }
 
 void set_body(script& record, promise_base& body) noexcept {

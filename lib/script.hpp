@@ -30,12 +30,6 @@ struct script_extras : pooled {
 /// A script's record, in two cache lines. Its handles share it, and so does its scheduler while it lives.
 /// `scope` is null before it is launched and after it has ended.
 struct script final : strand, link<in_scope>, pooled {
-    enum class stage : std::uint8_t {
-        unstarted,
-        unnamed, // it has started, but observers are not told until its callable has made a task
-        started,
-    };
-
     script() noexcept { slot = 0; }
     script(const script&) = delete;
     ~script();
@@ -57,7 +51,6 @@ struct script final : strand, link<in_scope>, pooled {
     std::uint32_t waits = 0; // in the round below
     std::uint32_t round = 0;
     script_state state = script_state::running;
-    stage progress = stage::unstarted;
 };
 
 inline bool is_branch(const strand& runner) noexcept {

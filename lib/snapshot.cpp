@@ -38,14 +38,14 @@ void describe(const strand& runner, bool started, wait_snapshot& shown) {
     }
 
     for (const promise_base* task = runner.leaf; task; task = task->parent)
-        if (!task->hidden)
+        if (task->file)
             shown.stack.push_back({std::string{readable_name(task->function)}, task->file, task->line});
     std::reverse(shown.stack.begin(), shown.stack.end());
 }
 
 script_snapshot describe(script& record, std::size_t scope_index) {
     script_snapshot shown;
-    describe(record, record.progress != script::stage::unstarted, shown);
+    describe(record, record.progress != stage::unstarted, shown);
     shown.id = record.id;
     shown.name = record.name();
     shown.scope = scope_index;

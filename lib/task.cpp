@@ -30,6 +30,10 @@ void execution::rethrow() {
     std::rethrow_exception(std::exchange(error, nullptr));
 }
 
+void refuse_deep_task() {
+    past_limit("tasks are nested more than 100,000 deep; does one await itself?");
+}
+
 void refuse_empty_task() {
     wrong_state("the task is empty: it is default-made, has been moved from, or has been started already");
 }

@@ -129,7 +129,7 @@ void engine::dismantle(strand& top) noexcept {
         } else {
             script& callee = owner_of(*runner);
             runner = callee.extras->caller;
-            conclude(callee, script_state::cancelled, nullptr);
+            conclude(callee, script_state::cancelled);
         }
     }
 }
@@ -154,47 +154,49 @@ void engine::abandon(script& owner, strand& runner) noexcept {
 /// For a script none of whose tasks is running. A pending error makes it a failure, whatever `outcome` is.
 void engine::destroy(script& record, script_state outcome) noexcept {
     record.busy = true;
-    std::exception_ptr failure;
-    if (error) [[unlikely]] {
-        failure = std::exchange(error, nullptr);
-    } else if (record.fate == doom::runaway) [[unlikely]] {
-        failure = exception_from([] {
+    if (record.fate == doom::runaway && !error) [[unlikely]] {
+        error = exception_from([] {
             past_limit("the script is a runaway: it passed 1,000,000 waits or state changes within one tick");
         });
-        trail = failure_trail::note(record, failure);
+        trail = failure_trail::note(record, error);
     }
     if (record.leaf) dismantle(record);
-    const script_state end = failure ? script_state::failed : outcome;
-    conclude(record, end, std::move(failure));
+    conclude(record, error ? script_state::failed : outcome);
     if (trail) [[unlikely]]
         trail = {};
 }
 
-void engine::conclude(script& record, script_state outcome, std::exception_ptr failure) noexcept {
+/// For a script whose tasks are gone. If it has failed, `error` is why.
+void engine::conclude(script& record, script_state outcome) noexcept {
     announce(record);
-    const auto keep = ref<script>::adopt(&record);
-    const auto home = ref<scope_state>::adopt(&scope_of(record));
-    const std::size_t was_dying = record.fate != doom::none ? 1 : 0;
-    for (scope_state* around = home.get(); around; around = around->parent) {
+    scope_state& home = scope_of(record);
+    for (scope_state* around = &home; around; around = around->parent) {
         --around->size;
-        around->dying -= was_dying;
+        if (record.fate != doom::none) --around->dying;
     }
     table.remove(record);
     record.link<in_scope>::unlink();
     record.scope = nullptr;
     record.state = outcome;
 
-    if (script_extras* extras = record.extras) {
-        while (waiter* joiner = extras->joiners.front()) joiner->wake();
-        if (failure && extras->caller) {
-            extras->error = std::exchange(failure, nullptr);
-            extras->trail = trail;
-        }
-    }
-    tell([&](observer& watcher) { watcher.on_end(info_of(record), outcome); });
-    if (failure) failures.report(record.name(), frame, std::move(failure), trail.get());
+    if (record.extras)
+        while (waiter* joiner = record.extras->joiners.front()) joiner->wake();
+    tell([&](observer& watcher) { watcher.on_end(info_of(record), record.state); });
+    if (outcome == script_state::failed) [[unlikely]]
+        pass_failure_on(record);
     if (!restarts_.empty()) [[unlikely]]
         start_restarts();
+    release(home);
+    release(record);
+}
+
+COFRAME_RARE void engine::pass_failure_on(script& record) noexcept {
+    if (record.extras && record.extras->caller) {
+        record.extras->error = std::exchange(error, nullptr);
+        record.extras->trail = trail;
+    } else {
+        failures.report(record.name(), frame, std::exchange(error, nullptr), trail.get());
+    }
 }
 
 } // namespace coframe::detail

@@ -28,8 +28,7 @@ public:
     /// Has advance() hand out the strand within that many ticks, 1 or more.
     void file(strand& sleeper, std::uint64_t ticks) noexcept {
         const std::uint64_t due = now + ticks;
-        if ((due >> page_bits_) <= (now >> page_bits_) + 1)
-            return near_lists(due)[next_lane_++ & (lanes_ - 1)].push_back(sleeper);
+        if (due < near_end_) return near_lists(due)[next_lane_++ % lanes].push_back(sleeper);
         ++filed_[far_index(due)];
         far_list(due).push_back(sleeper);
     }
@@ -44,7 +43,7 @@ public:
         // Walking a list waits for memory at each step. Both ends of several lists wait at the same time.
         for (bool any = true; any;) {
             any = false;
-            for (list<strand>* lane = due; lane != due + lanes_; ++lane) {
+            for (list<strand>* lane = due; lane != due + lanes; ++lane) {
                 if (lane->empty()) continue;
                 any = true;
                 visit(*lane->front());
@@ -65,6 +64,7 @@ public:
     }
 
 private:
+    static constexpr std::size_t lanes = 4; // lists for each near tick
     static constexpr unsigned small_page_bits = 3;
     static constexpr unsigned wide_page_bits = 10;
     static constexpr std::size_t small_page = std::size_t{1} << small_page_bits;
@@ -73,15 +73,13 @@ private:
     [[nodiscard]] std::size_t far_index(std::uint64_t tick) const noexcept {
         return static_cast<std::size_t>(tick >> page_bits_) & (page() - 1);
     }
-    [[nodiscard]] std::size_t near_count() const noexcept { return 2 * page() * lanes_; }
-    list<strand>* near_lists(std::uint64_t tick) noexcept {
-        return lists_ + (tick & (2 * page() - 1)) * lanes_;
-    }
+    [[nodiscard]] std::size_t near_count() const noexcept { return 2 * page() * lanes; }
+    list<strand>* near_lists(std::uint64_t tick) noexcept { return lists_ + (tick & near_mask_) * lanes; }
     list<strand>& far_list(std::uint64_t tick) noexcept { return lists_[near_count() + far_index(tick)]; }
     void bring_closer(list<strand>& due) noexcept;
     void widen() noexcept;
 
-    std::array<list<strand>, 3 * small_page> small_lists_;
+    std::array<list<strand>, (2 * lanes + 1) * small_page> small_lists_;
     std::array<std::size_t, small_page> small_filed_{};
     pooled_array<list<strand>> wide_lists_;
     pooled_array<std::size_t> wide_filed_;
@@ -89,7 +87,8 @@ private:
     list<strand>* lists_ = small_lists_.data();
     std::size_t* filed_ = small_filed_.data(); // for each far list: at least its length
     unsigned page_bits_ = small_page_bits;
-    unsigned lanes_ = 1; // lists for each near tick
+    std::uint64_t near_mask_ = 2 * small_page - 1;
+    std::uint64_t near_end_ = 2 * small_page;
     unsigned next_lane_ = 0;
 
     list<strand> approaching_;

@@ -8,7 +8,6 @@ namespace coframe::detail {
 namespace {
 
 constexpr unsigned deepest_spawn = 256;
-constexpr std::uint32_t deepest_task = 100'000;
 constexpr std::uint32_t most_waits_in_a_round = 1'000'000;
 
 } // namespace
@@ -53,14 +52,12 @@ COFRAME_INLINE void engine::enrol(scope_state& home, script& record) noexcept {
     table.add(record);
     home.scripts.push_back(record);
     for (scope_state* around = &home; around; around = around->parent) ++around->size;
-    enter_leaf(record);
+    record.leaf->host = this;
 }
 
 COFRAME_INLINE void engine::start(script& record) noexcept {
-    if (scope_of(record).halted) [[unlikely]] {
-        record.wait = &late_start_;
+    if (scope_of(record).halted) [[unlikely]]
         return set_aside(record);
-    }
     ++spawn_depth_;
     begin_turn(record);
     play(record, &record);
@@ -134,18 +131,12 @@ void engine::run_express(std::size_t word) noexcept {
 }
 
 /// Follows an express script through calls and returns, after which it often awaits next_frame again.
-void engine::stay_express(script& owner, script_table::entry* turn) noexcept {
+COFRAME_INLINE void engine::stay_express(script& owner, script_table::entry* turn) noexcept {
     if (!disturbed) prefetch_frame(turn[script_table::padding / 2].record);
-    while (!disturbed) {
-        if (reason == yield_reason::next_frame) {
-            turn->leaf = owner.leaf->coroutine();
-            return;
-        }
-        if (reason == yield_reason::called && owner.depth < deepest_task)
-            enter_leaf(owner);
-        else if (reason != yield_reason::returned || !owner.leaf)
-            break;
-        owner.leaf->coroutine().resume();
+    while (reason == yield_reason::new_leaf && owner.leaf && !disturbed) owner.leaf->coroutine().resume();
+    if (reason == yield_reason::next_frame && !disturbed) {
+        turn->leaf = owner.leaf->coroutine();
+        return;
     }
     table.express.remove(owner.slot);
     if (owner.status == strand_status::express) owner.status = strand_status::idle;
@@ -170,12 +161,8 @@ COFRAME_INLINE void engine::take_turn(script& owner) noexcept {
         return set_aside(*runner);
 
     runner->status = strand_status::idle;
-    if (!runner->wait)
-        begin_later_turn(owner);
-    else if (ask_waiter(owner, *runner))
-        begin_turn(owner);
-    else
-        return;
+    if (runner->wait && !ask_waiter(owner, *runner)) return;
+    begin_turn(owner);
     const bool is_timer = !runner->leaf && owner.fate == doom::none;
     play(owner, is_timer ? end_branch(as_branch(*runner)) : runner);
 }
@@ -230,24 +217,21 @@ bool engine::ask_waiter(script& owner, strand& runner) noexcept {
 // Running
 
 COFRAME_INLINE void engine::begin_turn(script& owner) noexcept {
-    if (owner.progress == script::stage::started) return begin_later_turn(owner);
     owner.busy = true;
     progressed_ = true;
-    owner.progress = script::stage::unnamed;
+    if (owner.progress == stage::started)
+        return tell([&](observer& watcher) { watcher.on_resume(info_of(owner)); });
+    owner.progress = stage::unnamed;
     if (owner.has_name()) announce(owner);
 }
 
-COFRAME_INLINE void engine::begin_later_turn(script& owner) noexcept {
-    owner.busy = true;
-    progressed_ = true;
-    tell([&](observer& watcher) { watcher.on_resume(info_of(owner)); });
-}
-
 /// Resumes strands of one script for as long as one leads straight to another.
-void engine::play(script& owner, strand* runner) noexcept {
+COFRAME_INLINE void engine::play(script& owner, strand* runner) noexcept {
     while (runner && owner.fate == doom::none) {
         current = runner;
-        runner->leaf->coroutine().resume();
+        do {
+            runner->leaf->coroutine().resume();
+        } while (reason == yield_reason::new_leaf && runner->leaf && owner.fate == doom::none);
         runner = follow(owner, *runner);
     }
     end_turn(owner);
@@ -258,9 +242,12 @@ COFRAME_INLINE void engine::end_turn(script& owner) noexcept {
     if (owner.leaf && owner.fate == doom::none)
         tell([&](observer& watcher) { watcher.on_suspend(info_of(owner)); });
 
-    if (owner.fate != doom::none) return destroy(owner, script_state::cancelled);
-    if (!owner.leaf) return destroy(owner, script_state::finished);
-    owner.busy = false;
+    if (owner.fate != doom::none) [[unlikely]]
+        destroy(owner, script_state::cancelled);
+    else if (!owner.leaf)
+        conclude(owner, error ? script_state::failed : script_state::finished);
+    else
+        owner.busy = false;
     if (trail) [[unlikely]]
         trail = {};
 }
@@ -268,33 +255,13 @@ COFRAME_INLINE void engine::end_turn(script& owner) noexcept {
 /// Acts on why `runner` gave control back. Gives the strand that goes on at once, if any.
 COFRAME_INLINE strand* engine::follow(script& owner, strand& runner) noexcept {
     if (owner.fate != doom::none) return nullptr;
-    if (reason == yield_reason::returned) {
+    if (reason == yield_reason::new_leaf) {
         if (runner.leaf) return &runner;
         return &runner == &owner ? nullptr : end_branch(as_branch(runner));
-    }
-    if (reason == yield_reason::called) {
-        enter_leaf(runner);
-        return &runner;
     }
     if (reason == yield_reason::forked) return start_branch(join_of(runner));
     if (reason == yield_reason::next_frame) wait_for_next_frame(runner);
     return &runner == &owner ? nullptr : after_suspension(runner);
-}
-
-/// False if the task is too deep. It is then gone, as if it had thrown.
-COFRAME_INLINE bool engine::enter_leaf(strand& runner) noexcept {
-    runner.leaf->host = this;
-    if (runner.leaf->hidden || ++runner.depth <= deepest_task) [[likely]]
-        return true;
-    refuse_leaf(runner);
-    return false;
-}
-
-COFRAME_RARE void engine::refuse_leaf(strand& runner) noexcept {
-    --runner.depth;
-    std::exchange(runner.leaf, runner.leaf->parent)->coroutine().destroy();
-    error =
-        exception_from([] { past_limit("tasks are nested more than 100,000 deep; does one await itself?"); });
 }
 
 COFRAME_INLINE void engine::wait_for_next_frame(strand& runner) noexcept {
@@ -321,7 +288,14 @@ bool engine::count_wait() noexcept {
 
 strand* engine::start_branch(join& siblings) noexcept {
     branch& next = siblings.branches[siblings.started++];
-    return enter_leaf(next) ? &next : end_branch(next);
+    const promise_base& combinator = *siblings.forker->leaf;
+    if (next.leaf->fits_in(combinator)) [[likely]] {
+        next.leaf->start_in(combinator);
+        return &next;
+    }
+    std::exchange(next.leaf, nullptr)->coroutine().destroy();
+    error = exception_from(refuse_deep_task);
+    return end_branch(next);
 }
 
 /// While a combinator is starting, a branch that stops gives way to the next.

@@ -70,11 +70,14 @@ public:
     explicit task_wait(task<T>& child) noexcept : child_(&child) {}
 
     bool suspend(promise_base& parent) {
-        task_access::promise_of(*child_).parent = &parent;
+        if (!task_access::promise_of(*child_).fits_in(parent)) refuse_deep_task();
         promise_base& child = task_access::release(*child_, &result_);
-        host_ = parent.host;
-        host_->current->leaf = &child;
-        host_->reason = yield_reason::called;
+        execution& host = *parent.host;
+        child.start_in(parent);
+        child.parent = &parent;
+        host_ = &host;
+        host.current->leaf = &child;
+        host.reason = yield_reason::new_leaf;
         return true;
     }
 
@@ -143,7 +146,8 @@ inline constexpr bool is_task<task<T>> = true;
 template <class T>
 task<T> hide(const char* label, task<T> work) {
     promise_base& frame = task_access::promise_of(work);
-    frame.hidden = true;
+    frame.depth = 0;
+    frame.file = nullptr;
     frame.function = label;
     return work;
 }

@@ -8,9 +8,25 @@ namespace coframe::detail {
 /// Every block has this alignment, because compilers do not say what a coroutine's frame needs.
 inline constexpr std::size_t block_alignment = 64;
 
-// Pooled blocks. Any thread may free one, also after the thread that took it has gone.
-[[nodiscard]] void* allocate(std::size_t bytes);
-void deallocate(void* block, std::size_t bytes) noexcept;
+// Blocks of up to 1 KiB, by their number of lines less one, and larger ones. They are not inline, because a
+// compiler may keep the address of a thread's pool across a wait, after which the thread can be another.
+inline constexpr std::size_t largest_small_block = 16 * block_alignment;
+[[nodiscard]] void* allocate_small(std::size_t kind);
+[[nodiscard]] void* allocate_large(std::size_t bytes);
+void deallocate_small(void* block, std::size_t kind) noexcept;
+void deallocate_large(void* block, std::size_t bytes) noexcept;
+
+/// A pooled block of 1 byte or more.
+[[nodiscard]] inline void* allocate(std::size_t bytes) {
+    return bytes <= largest_small_block ? allocate_small((bytes - 1) / block_alignment)
+                                        : allocate_large(bytes);
+}
+
+/// Any thread may free a block, also after the thread that took it has gone.
+inline void deallocate(void* block, std::size_t bytes) noexcept {
+    bytes <= largest_small_block ? deallocate_small(block, (bytes - 1) / block_alignment)
+                                 : deallocate_large(block, bytes);
+}
 
 // Straight from the memory resource, for tables that grow and whose old sizes never come again.
 [[nodiscard]] void* allocate_unpooled(std::size_t bytes);

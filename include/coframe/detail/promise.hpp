@@ -10,6 +10,7 @@
 
 namespace coframe::detail {
 
+[[noreturn]] void refuse_deep_task();
 [[noreturn]] void refuse_miscompiled_coroutine(const char* function);
 
 /// What the scheduler knows of a task, whatever its result. A task that has started belongs to its strand,
@@ -17,10 +18,22 @@ namespace coframe::detail {
 struct promise_base : pooled {
     execution* host = nullptr;
     promise_base* parent = nullptr;
-    int line = 0;        // of the last co_await
-    bool hidden = false; // coframe's own: not shown, and not counted towards the limit on depth
+    int line = 0; // of the last co_await
+    /// How many of the user's tasks it is: 1, or 0 if it is hidden. From its start on, those around it too.
+    std::uint32_t depth = 1;
     const char* function = nullptr;
-    const char* file = nullptr;
+    const char* file = nullptr; // null if it is hidden: coframe's own, and not shown
+
+    static constexpr std::uint32_t deepest = 100'000;
+
+    [[nodiscard]] bool fits_in(const promise_base& outer) const noexcept {
+        return outer.depth + depth <= deepest;
+    }
+
+    void start_in(const promise_base& outer) noexcept {
+        host = outer.host;
+        depth += outer.depth;
+    }
 
     struct final_awaiter {
         bool await_ready() const noexcept { return true; }
@@ -31,10 +44,8 @@ struct promise_base : pooled {
     std::suspend_always initial_suspend() const noexcept { return {}; }
 
     final_awaiter final_suspend() const noexcept {
-        strand& line_of_execution = *host->current;
-        line_of_execution.leaf = parent;
-        line_of_execution.depth -= hidden ? 0U : 1U;
-        host->reason = yield_reason::returned;
+        host->current->leaf = parent;
+        host->reason = yield_reason::new_leaf;
         return {};
     }
 

@@ -38,6 +38,12 @@ enum class strand_status : std::uint8_t {
 /// Why a script is to be destroyed as soon as none of its code is running.
 enum class doom : std::uint8_t { none, cancelled, runaway };
 
+enum class stage : std::uint8_t {
+    unstarted,
+    unnamed, // it has started, but observers are not told until its callable has made a task
+    started,
+};
+
 /// One line of execution: a script, or a branch of one. It is a stack of tasks, of which `leaf` is the
 /// innermost, and fills one cache line. The link is for whichever list its status puts it in.
 struct strand : link<> {
@@ -49,12 +55,12 @@ struct strand : link<> {
     std::int64_t time_frames = 0;
     std::uint32_t time_part = 0;
     std::uint32_t slot = no_slot; // a script's place in the table; a branch has none
-    std::uint32_t depth = 0;      // the user's tasks from the script's first down to the leaf
     strand_status status = strand_status::idle;
     bool has_branches = false; // then `wait` is their join
-    // These two are a script's. They are here because every turn reads them.
+    // These are a script's. They are here because every turn reads them.
     bool busy = false; // its code, or one of its destructors, is running
     doom fate = doom::none;
+    stage progress = stage::unstarted;
 
     /// The deadline while it sleeps, and otherwise its credit.
     [[nodiscard]] frame_time time() const noexcept { return {time_frames, time_part}; }
@@ -66,7 +72,12 @@ struct strand : link<> {
 
 /// Why a coroutine gave control back. The scheduler loops on this rather than have one coroutine resume
 /// another, so the native stack stays flat at any optimisation level.
-enum class yield_reason : std::uint8_t { next_frame, blocked, called, returned, forked };
+enum class yield_reason : std::uint8_t {
+    next_frame,
+    blocked,
+    new_leaf, // it has called a task, or returned to one or to none
+    forked,
+};
 
 /// The part of a scheduler that a running coroutine touches.
 struct execution {
