@@ -2,6 +2,8 @@
 
 namespace coframe::detail {
 
+event_state::~event_state() = default;
+
 void event_state::notify(const ref<counted>& value, bool ignore_paused) {
     subscriptions_.for_each([](mailbox& box) { box.make_room(); });
     subscriptions_.for_each([&](mailbox& box) { box.push(value); });

@@ -23,6 +23,7 @@ script_extras& script::need_extras() {
 void script::discard() noexcept {
     state = script_state::cancelled;
     std::exchange(leaf, nullptr)->coroutine().destroy();
+    drop_result();
 }
 
 strand* next_strand(strand& runner) noexcept {

@@ -40,6 +40,11 @@ struct script final : strand, link<in_scope>, pooled {
     }
     script_extras& need_extras();
 
+    /// For a script that ends with no result. The parcel's code may be a plug-in's, which handles outlive.
+    void drop_result() const noexcept {
+        if (extras) extras->result = {};
+    }
+
     /// For a script that will never be launched.
     void discard() noexcept;
 

@@ -168,6 +168,7 @@ void engine::destroy(script& record, script_state outcome) noexcept {
 
 /// For a script whose tasks are gone. If it has failed, `error` is why.
 void engine::conclude(script& record, script_state outcome) noexcept {
+    if (outcome != script_state::finished) record.drop_result();
     announce(record);
     scope_state& home = scope_of(record);
     for (scope_state* around = &home; around; around = around->parent) {

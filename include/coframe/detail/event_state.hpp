@@ -14,6 +14,9 @@ class event_waiter;
 /// Who listens to an event. They share one parcel for each notify, and each copies it when it runs.
 class event_state final : public counted {
 public:
+    // Defined in the library, so that the vtable is there and not in a plug-in that is the first to listen.
+    ~event_state() override;
+
     [[nodiscard]] bool has_listeners() const noexcept { return !waiters_.empty() || !subscriptions_.empty(); }
 
     /// Either reaches every listener or throws and reaches none.
