@@ -121,7 +121,7 @@ private:
     void take_turn(script& owner) noexcept;
     void set_aside(strand& runner) noexcept;
     [[nodiscard]] bool ask_waiter(script& owner, strand& runner) noexcept;
-    void check_spawn_depth();
+    void check_limits(script& record);
     void enrol(scope_state& home, script& record) noexcept;
     void start(script& record) noexcept;
     void start_restarts() noexcept;

@@ -45,6 +45,13 @@ struct script final : strand, link<in_scope>, pooled {
         if (extras) extras->result = {};
     }
 
+    void enter_round(std::uint32_t now) noexcept {
+        if (round == now) return;
+        round = now;
+        waits = 0;
+        ancestors = 0;
+    }
+
     /// For a script that will never be launched.
     void discard() noexcept;
 
@@ -56,6 +63,7 @@ struct script final : strand, link<in_scope>, pooled {
     std::uint32_t waits = 0; // in the round below
     std::uint32_t round = 0;
     script_state state = script_state::running;
+    std::uint32_t ancestors : 24 = 0; // the scripts that led to it, each spawning the next, in that round
 };
 
 inline bool is_branch(const strand& runner) noexcept {

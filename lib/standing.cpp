@@ -5,7 +5,9 @@
 namespace coframe::detail {
 
 const strand* enclosing(const strand& runner) noexcept {
-    return forker_of(runner);
+    if (is_branch(runner)) return forker_of(runner);
+    const script_extras* extras = static_cast<const script&>(runner).extras;
+    return extras ? extras->caller : nullptr;
 }
 
 bool is_cancelled_whole(strand& runner) noexcept {

@@ -15,7 +15,7 @@ constexpr std::uint32_t most_waits_in_a_round = 1'000'000;
 // Starting
 
 void engine::launch(scope_state& home, script& record) {
-    check_spawn_depth();
+    check_limits(record);
     table.make_room();
     const visit inside{*this};
     enrol(home, record);
@@ -23,7 +23,7 @@ void engine::launch(scope_state& home, script& record) {
 }
 
 void engine::relaunch(scope_state& home, script& record) {
-    check_spawn_depth();
+    check_limits(record);
     table.make_room();
     const ref<scope_state> keep{&home};
     const visit inside{*this};
@@ -36,11 +36,20 @@ void engine::relaunch(scope_state& home, script& record) {
     restarts_.push_back(static_cast<strand&>(record));
 }
 
-void engine::check_spawn_depth() {
+COFRAME_INLINE void engine::check_limits(script& record) {
     // The whole nest is refused from then on, or a script that spawns itself twice would make 2^256 tries.
     spawns_overflowed_ = spawn_depth_ >= deepest_spawn || (spawns_overflowed_ && spawn_depth_ > 2);
     if (spawns_overflowed_)
         past_limit("spawn is nested more than 256 deep; does a script spawn itself before its first wait?");
+    if (!current) return;
+
+    // Scripts that wake and replace each other can keep a tick from ending, though none is a runaway.
+    script& spawner = owner_of(*current);
+    spawner.enter_round(round_);
+    if (spawner.ancestors >= most_waits_in_a_round)
+        past_limit("1,000,000 scripts have each spawned the next within one tick");
+    record.round = round_;
+    record.ancestors = (spawner.ancestors + 1U) & 0xff'ffffU;
 }
 
 COFRAME_INLINE void engine::enrol(scope_state& home, script& record) noexcept {
@@ -278,7 +287,7 @@ COFRAME_INLINE void engine::wait_for_next_frame(strand& runner) noexcept {
 
 bool engine::count_wait() noexcept {
     script& owner = owner_of(*current);
-    if (std::exchange(owner.round, round_) != round_) owner.waits = 0;
+    owner.enter_round(round_);
     if (++owner.waits > most_waits_in_a_round) [[unlikely]]
         condemn(owner, doom::runaway);
     return !stops_here(owner);

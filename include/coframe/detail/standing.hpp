@@ -6,7 +6,7 @@
 
 namespace coframe::detail {
 
-/// The strand whose combinator this one is a branch of. Null for a script.
+/// The strand that has forked this one, or that awaits it through scope::run. Otherwise null.
 [[nodiscard]] const strand* enclosing(const strand& runner) noexcept;
 
 /// Whether the whole script is being cancelled, and not just a branch of it. A script that scope::run
