@@ -1,0 +1,19 @@
+#pragma once
+
+#include <coframe/coframe.hpp>
+
+/// What the host shares with a plug-in. All of it outlives the plug-in.
+struct game {
+    coframe::event<int> hit;
+    coframe::channel<int> orders;
+    coframe::gate input;
+    coframe::script_handle<> guard;
+    int version = 0;
+    int loads_seen = 0;
+    int steps = 0;
+    int damage = 0;
+    int clean_ups = 0;
+    float glow = 0;
+};
+
+extern "C" [[gnu::visibility("default")]] void start_scripts(coframe::scope& scripts, game& g);
