@@ -45,6 +45,10 @@ function(coframe_add_component name)
 
     coframe_add_library(coframe_${name} ${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
     target_link_libraries(coframe_${name} PUBLIC coframe::coframe ${arg_LINK})
+    if(CMAKE_UNITY_BUILD)
+        # g++ takes a source that a unity file includes for a header, and warns of each lambda in a coroutine's frame.
+        target_compile_options(coframe_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    endif()
     if(arg_FLAG)
         target_compile_options(coframe_${name} PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:${arg_FLAG}>")
     endif()
