@@ -1,0 +1,19 @@
+coframe_require(TARGET coframe::journal)
+find_package(Threads REQUIRED)
+
+# The whole game but for its picture and its keyboard. The tests drive this.
+file(GLOB logic_sources CONFIGURE_DEPENDS logic/*.cpp demo/*.cpp)
+add_library(rpg_logic STATIC ${logic_sources})
+target_include_directories(rpg_logic PUBLIC .)
+target_link_libraries(rpg_logic PUBLIC coframe::journal Threads::Threads)
+target_precompile_headers(rpg_logic PRIVATE
+    <coframe/coframe.hpp> <coframe/journal.hpp> <nlohmann/json.hpp> <future>)
+
+coframe_require(TARGET coframe::trace)
+coframe_require(TARGET sample_common)
+coframe_require(TARGET sample_inspector)
+coframe_require(PACKAGE cxxopts)
+
+file(GLOB program_sources CONFIGURE_DEPENDS *.cpp view/*.cpp)
+coframe_add_sample(rpg SOURCES ${program_sources}
+    LIBRARIES rpg_logic sample_common sample_inspector coframe::trace cxxopts::cxxopts)

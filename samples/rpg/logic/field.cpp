@@ -1,0 +1,83 @@
+#include "scripts.hpp"
+
+namespace rpg {
+
+namespace {
+
+/// Where the held buttons take or turn Wren, if that changes anything. Two buttons take turns.
+std::optional<tile> wanted_way(const game& g) {
+    const person& hero = g.state.people[wren];
+    std::optional<tile> free;
+    std::optional<tile> blocked;
+    for (const auto& [key, way] : directions) {
+        if ((g.steering() & key) == 0) continue;
+        if (!g.state.is_free(hero.at + way))
+            blocked = way;
+        else if (!free || way != hero.facing)
+            free = way;
+    }
+    if (free) return free;
+    return blocked == hero.facing ? std::nullopt : blocked;
+}
+
+/// A way to walk, or nothing for the confirm button.
+task<std::optional<tile>> next_move(game& g) {
+    const auto move = co_await coframe::race(press(g, button::confirm),
+                                             coframe::until([&] { return wanted_way(g).has_value(); }));
+    if (move.index() == 0) co_return std::nullopt;
+    co_return wanted_way(g);
+}
+
+task<> open_chest(journal& j, game& g, tile chest) {
+    co_await j.step("open", [&] {
+        g.state.map().set(chest, 'o');
+        g.world_time.spawn(coin_fountain(g.props.coins, chest.position()));
+    });
+    co_await add_gold(j, g, 30);
+    co_await say(j, g, "", "Wren finds 30 gold!");
+}
+
+task<> look_ahead(journal& j, game& g) {
+    const tile ahead = g.state.people[wren].ahead();
+    const auto villager = co_await j.step("who", [&] { return g.state.villager_at(ahead); });
+    const char thing = co_await j.step("what", [&] { return g.state.map().at(ahead); });
+    if (villager) co_await talk(j, g, *villager);
+    if (thing == 'c') co_await open_chest(j, g, ahead);
+    if (thing == 'L') co_await say(j, g, "", "The great lantern is cold. It smells of moth.");
+}
+
+} // namespace
+
+bool faces_something(const world& w) {
+    const tile ahead = w.people[wren].ahead();
+    return w.villager_at(ahead) || w.map().at(ahead) == 'c' || w.map().at(ahead) == 'L';
+}
+
+task<bool> take_step(journal& j, world& w, std::size_t who, tile way, std::chrono::milliseconds length) {
+    person& walker = w.people.at(who);
+    const bool moves = co_await j.step("claim", [&] {
+        walker.facing = way;
+        if (!w.is_free(walker.ahead())) return false;
+        walker.at = walker.ahead();
+        return true;
+    });
+    if (moves) co_await j.tween("step", walker.shown, walker.at.position(), length);
+    co_return moves;
+}
+
+task<> explore(journal& j, game& g, int goal_row) {
+    for (int moves = j.restore(0);; j.checkpoint(++moves)) {
+        const std::optional<tile> way = co_await j.step("input", next_move(g));
+        const coframe::hold locked = g.input.block(way ? "walking" : "talking");
+        if (way)
+            co_await take_step(j, g.state, wren, *way, 200ms);
+        else
+            co_await look_ahead(j, g);
+
+        const bool arrived =
+            co_await j.step("arrived", [&] { return g.state.people[wren].at.y <= goal_row; });
+        if (arrived) co_return;
+    }
+}
+
+} // namespace rpg

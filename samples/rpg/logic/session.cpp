@@ -1,0 +1,87 @@
+#include "session.hpp"
+
+#include "maps.hpp"
+#include "save_file.hpp"
+#include "scripts.hpp"
+
+namespace rpg {
+
+session::session(session_options options)
+    : options_(std::move(options)), scripts_({.rate = 60, .max_catch_up = 8}) {
+    start(new_world(), {});
+}
+
+void session::step(controls player) {
+    previous_ = game_->state;
+    game_->begin_frame(player);
+    scripts_.tick();
+    update_prompt();
+
+    if (wants_to_quit()) return;
+    const request wish = std::exchange(game_->wish, request::none);
+    if (wish == request::save) quick_save();
+    if (wish == request::load) quick_load();
+    if (wish == request::new_game) start(new_world(), {});
+}
+
+std::optional<std::string> session::update(std::chrono::duration<double> elapsed,
+                                           const std::function<controls()>& read_controls) {
+    try {
+        for ([[maybe_unused]] const auto frame : scripts_.timer().run(elapsed)) step(read_controls());
+    } catch (const coframe::script_error& failed) {
+        start(new_world(), {});
+        announce("That game could not go on");
+        return failed.what();
+    }
+    return std::nullopt;
+}
+
+void session::wait_for_worker() const {
+    if (game_->worker.valid()) game_->worker.wait();
+}
+
+std::optional<std::string> session::save(const std::filesystem::path& path) {
+    try {
+        write_save(path, *game_);
+    } catch (const std::exception& error) {
+        return announce("Cannot save " + path.filename().string() + ": " + error.what());
+    }
+    announce("Saved");
+    return std::nullopt;
+}
+
+std::optional<std::string> session::load(const std::filesystem::path& path) {
+    try {
+        saved_game loaded = read_save(path);
+        start(std::move(loaded.state), std::move(loaded.journals));
+    } catch (const std::exception& error) {
+        return announce("Cannot load " + path.filename().string() + ": " + error.what());
+    }
+    announce("Loaded");
+    return std::nullopt;
+}
+
+/// The old game is given up only when the new one has replayed without an error.
+void session::start(world state, journal_shelf journals) {
+    auto next = std::make_unique<game>(scripts_, std::move(state), std::move(journals), options_.narrate);
+    try {
+        scripts_.flush();
+    } catch (const coframe::script_error& failed) {
+        std::rethrow_exception(failed.failures().front().error);
+    }
+    game_ = std::move(next);
+    previous_ = game_->state;
+    update_prompt();
+}
+
+void session::update_prompt() {
+    game_->props.can_act =
+        game_->input.is_open() && game_->props.title == nullptr && faces_something(game_->state);
+}
+
+std::string session::announce(std::string text) {
+    game_->notices.restart(show_notice(game_->props, text));
+    return text;
+}
+
+} // namespace rpg

@@ -1,0 +1,82 @@
+#include "maps.hpp"
+#include "rules.hpp"
+#include "scripts.hpp"
+
+namespace rpg {
+
+namespace {
+
+/// A compass letter is a step, and a dot is a second's rest. No route enters a dead end, where it could shut
+/// Wren in.
+constexpr std::array<std::string_view, cast_size> routes{"", "..ww..nnn...sss.ee", "...eeen...swww",
+                                                         ".ssse.......wnnn"};
+
+task<> patrol(journal& j, world& w, std::size_t who) {
+    constexpr std::array compass{north, south, west, east};
+    const std::string_view route = routes.at(who);
+    for (std::size_t leg = j.restore(std::size_t{0});; j.checkpoint(leg)) {
+        const char next = route[leg % route.size()];
+        bool moved = false;
+        if (next != '.')
+            moved = co_await take_step(j, w, who, compass.at(std::string_view("nswe").find(next)), 400ms);
+        if (!moved) co_await j.wait("rest", 1s);
+        if (moved || next == '.') ++leg;
+    }
+}
+
+task<> buy_a_bun(journal& j, game& g) {
+    const char* tam = person_names[baker];
+    const bool wanted =
+        co_await ask(j, g, tam, "Nobody ever beat a monster on an empty stomach. Honey bun? Only 15 gold.");
+    if (!wanted) co_return co_await say(j, g, tam, "Suit yourself. They won't be warm for ever.");
+
+    const bool affordable = co_await j.step("count coins", [&] { return g.state.gold >= bun_price; });
+    if (!affordable)
+        co_return co_await say(
+            j, g, tam, "That purse is too light. There may be a chest behind my house. I couldn't say.");
+
+    co_await j.step("take bun", [&] { ++g.state.buns; });
+    co_await add_gold(j, g, -bun_price);
+    co_await say(j, g, tam, "Baked in the dark, so don't look at it too closely.");
+}
+
+} // namespace
+
+task<> talk(journal& j, game& g, std::size_t who) {
+    // The patrol stands still while this hold lives, and then goes on with what was left of its wait.
+    const coframe::hold stopped = g.routines.at(who).pause();
+    const showing turned{g.props.listener, who};
+    const char* name = person_names.at(who);
+    co_await j.step("greet", [&] { g.state.people.at(who).has_news = false; });
+    if (who == baker) co_await buy_a_bun(j, g);
+    if (who == elder) {
+        co_await say(
+            j, g, name,
+            "An hourglass charm makes time run thick around one foe. It will miss every other turn.");
+        co_await say(j, g, name, "The Hollow is straight up the north path. Mind your head.");
+    }
+    if (who == fisher) {
+        co_await say(j, g, name, "Fighting's like fishing: it's all in the moment.");
+        co_await say(j, g, name, "Press Z just as something lunges at you, and you'll take half the knock.");
+    }
+}
+
+task<> village(journal& j, game& g) {
+    coframe::scope villagers = g.world_time.make_scope("village");
+    for (const std::size_t who : {elder, baker, fisher}) {
+        const char* name = person_names.at(who);
+        g.routines.at(who) = villagers.make_scope(name);
+        g.routines.at(who).spawn(
+            "patrol", g.saved(name, [&g, who](journal& own) { return patrol(own, g.state, who); }));
+    }
+
+    for (int visits = j.restore(0);; j.checkpoint(++visits)) {
+        co_await j.step("explore", [&](journal& own) { return explore(own, g, cave_mouth.y); });
+        const coframe::hold locked = g.input.block("deciding");
+        const bool ready = co_await ask(j, g, "", "Cold air breathes out of the Hollow. Go in?");
+        if (ready) co_return co_await fade_out(j, g);
+        co_await take_step(j, g.state, wren, south, 200ms);
+    }
+}
+
+} // namespace rpg

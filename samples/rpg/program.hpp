@@ -1,0 +1,32 @@
+#pragma once
+
+#include "demo/playthrough.hpp"
+#include "options.hpp"
+
+#include <coframe/trace.hpp>
+
+#include <fstream>
+
+namespace rpg {
+
+/// What both ways to play set up from the options: the session, its trace, and the game to go on from.
+class program {
+public:
+    program(const options& chosen, session_options settings);
+
+    [[nodiscard]] session& playing() { return session_; }
+
+    /// Completes the trace, and gives the exit status: 1 if something asked for could not be done.
+    [[nodiscard]] int finish();
+
+    /// Prints the failure, if it is one, and remembers it for the exit status.
+    void report(const std::optional<std::string>& failure);
+
+private:
+    session session_;
+    std::ofstream trace_file_;
+    std::optional<coframe::trace_writer> trace_;
+    bool failed_ = false;
+};
+
+} // namespace rpg

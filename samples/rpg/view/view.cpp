@@ -1,0 +1,53 @@
+#include "view.hpp"
+
+#include "art.hpp"
+
+#include <algorithm>
+
+namespace rpg {
+
+namespace {
+
+vec2 between(vec2 before, vec2 now, float alpha) {
+    const vec2 moved = now - before;
+    const bool jumped = std::abs(moved.x) + std::abs(moved.y) > 1;
+    return jumped ? now : before + moved * alpha;
+}
+
+world between(const world& before, world now, float alpha) {
+    for (std::size_t who = 0; who < cast_size; ++who) {
+        vec2& shown = now.people.at(who).shown;
+        float& advance = now.fighters.at(who).advance;
+        shown = between(before.people.at(who).shown, shown, alpha);
+        advance = std::lerp(before.fighters.at(who).advance, advance, alpha);
+    }
+    now.moth = between(before.moth, now.moth, alpha);
+    return now;
+}
+
+/// Painting the ground takes a while, so opening a chest must not count as a change to it.
+tile_map without_chests(tile_map map) {
+    for (std::string& row : map.rows)
+        std::ranges::replace_if(row, [](char kind) { return kind == 'c' || kind == 'o'; }, '.');
+    return map;
+}
+
+} // namespace
+
+void view::draw(const world& before, const world& now, const stage& props, float alpha) {
+    if (const tile_map land = without_chests(now.map()); land != ground_map_) {
+        paint_.forget(ground_);
+        ground_ = ground_art(land, now.underground);
+        ground_map_ = land;
+    }
+    const world seen = between(before, now, alpha);
+    paint_.begin();
+    if (props.battle != nullptr)
+        draw_battle(paint_, seen, props);
+    else
+        draw_field(paint_, ground_, seen, props);
+    draw_interface(paint_, seen, props);
+    paint_.end();
+}
+
+} // namespace rpg

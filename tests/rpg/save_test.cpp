@@ -1,0 +1,183 @@
+#include "files.hpp"
+#include "logic/noise.hpp"
+#include "player.hpp"
+
+#if __has_include(<sys/resource.h>)
+#include <csignal>
+#include <sys/resource.h>
+#endif
+
+using namespace rpg;
+using namespace rpg::testing;
+using nlohmann::json;
+namespace fs = std::filesystem;
+
+namespace {
+
+fs::path file_with(const std::string& text) {
+    fs::path path = scratch("written.json");
+    std::ofstream(path, std::ios::binary) << text;
+    return path;
+}
+
+std::string kept_save_with(const char* place, const json& value) {
+    json save = json::parse(text_of(RPG_KEPT_SAVE));
+    save.at(json::json_pointer(place)) = value;
+    return save.dump();
+}
+
+/// Plays the same keys in two games, one of which is saved and loaded every so many frames.
+void compare_with_never_stopping(player& steady, player& stopping, int frames, int every,
+                                 const std::function<controls()>& keys) {
+    const fs::path path = scratch("again.json");
+    for (int frame = 1; frame <= frames && !steady.state().won; ++frame) {
+        const controls now = keys();
+        for (player* each : {&steady, &stopping}) {
+            each->game.wait_for_worker();
+            each->game.step(now);
+        }
+        if (frame % every == 0) {
+            REQUIRE(stopping.game.save(path).value_or("") == "");
+            REQUIRE(stopping.game.load(path).value_or("") == "");
+        }
+        CAPTURE(steady.state().frame);
+        REQUIRE(stopping.screen() == steady.screen());
+        REQUIRE(stopping.state() == steady.state());
+    }
+    CHECK(stopping.story == steady.story);
+}
+
+} // namespace
+
+TEST_CASE("saving and loading all through the recorded game changes no frame of it") {
+    player steady;
+    player stopping;
+    compare_with_never_stopping(steady, stopping, recording_length(), 29,
+                                [&] { return recorded_controls(steady.game); });
+    CHECK(stopping.state().won);
+}
+
+TEST_CASE("saving and loading changes no frame of a game of random keys") {
+    for (const char* from : {"Ooh", "Honey bun?", "Your flame?"}) {
+        CAPTURE(from);
+        player steady;
+        player stopping;
+        steady.follow_recording_to(from);
+        stopping.follow_recording_to(from);
+        compare_with_never_stopping(steady, stopping, 1500, 23, [&] {
+            const int frame = steady.state().frame;
+            const buttons pressed = noise(frame, 1, 6) == 0 ? 1U << noise(frame, 2, 6) : 0;
+            return controls{.held = 1U << noise(frame / 20, 3, 5), .pressed = pressed};
+        });
+        stopping.win();
+    }
+}
+
+TEST_CASE("a save of version 1 still loads, also after an editor has been at it") {
+    const std::string clean = text_of(RPG_KEPT_SAVE);
+    std::string from_windows = "\xEF\xBB\xBF";
+    for (const char letter : json::parse(clean).dump(4))
+        from_windows += letter == '\n' ? "\r\n" : std::string(1, letter);
+
+    for (const std::string& text : {clean, from_windows}) {
+        player someone;
+        REQUIRE(someone.game.load(file_with(text)).value_or("") == "");
+        CHECK(someone.props().battle != nullptr);
+        someone.win();
+        CHECK(someone.state().gold == gold_at_the_end);
+    }
+}
+
+TEST_CASE("a bad save shows what is wrong, and the game goes on") {
+    const std::string good = text_of(RPG_KEPT_SAVE);
+    const std::vector<std::pair<std::string, const char*>> bad_saves{
+        {"", "damaged"},
+        {good.substr(0, good.size() / 2), "damaged at byte"},
+        {"[1, 2]", "not a save of this game"},
+        {std::string(100000, '['), "too deeply"},
+        {good + std::string(1 << 20, ' '), "too large"},
+        {kept_save_with("/rpg_save", 2), "version 2"},
+        {kept_save_with("/world/gold", "plenty"), "/world/gold is not a number"},
+        {kept_save_with("/world/gold", 1.5), "/world/gold is not a whole number"},
+        {kept_save_with("/world/gold", 1LL << 40), "/world/gold is out of range"},
+        {kept_save_with("/world/fighters/0/max_hp", -1), "max_hp is negative"},
+        {kept_save_with("/world/people", json::array()), "/world/people/0/at/x is missing"},
+        {kept_save_with("/world/cave/3", "#"), "/world/cave/3"},
+        {kept_save_with("/scripts", json::object()), "/scripts/story is missing"},
+        {kept_save_with("/scripts/story/coframe_journal", 999), "/scripts/story"},
+    };
+    player someone;
+    someone.follow_recording_to("Honey bun?");
+    for (const auto& [text, cause] : bad_saves) {
+        const world before = someone.state();
+        CHECK_THAT(someone.game.load(file_with(text)).value_or("loaded"), contains(cause));
+        CHECK_THAT(someone.props().message->text, contains(cause));
+        CHECK(someone.state() == before);
+    }
+    CHECK(someone.game.load(scratch("absent.json")).has_value());
+    someone.finish_recording();
+    CHECK(someone.state().gold == gold_at_the_end);
+}
+
+TEST_CASE("a save that cannot be written leaves the last one whole") {
+    const fs::path path = scratch("last.json");
+    const fs::path temporary = scratch("last.json.tmp");
+    player someone;
+    REQUIRE_FALSE(someone.game.save(path).has_value());
+    CHECK_FALSE(fs::exists(temporary));
+    const std::string last = text_of(path);
+
+    someone.skip_to_the_village();
+    fs::create_directory(temporary);
+    CHECK_THAT(someone.game.save(path).value_or("saved"), contains("Cannot save last.json"));
+    CHECK(text_of(path) == last);
+}
+
+#if __has_include(<sys/resource.h>)
+TEST_CASE("a disk that fills up in mid-save shows a message and leaves the last save whole") {
+    const fs::path path = scratch("full.json");
+    player someone({.save_path = path});
+    REQUIRE_FALSE(someone.game.quick_save().has_value());
+    const std::string last = text_of(path);
+    someone.follow_recording_to("Honey bun?");
+    {
+        rlimit usual{};
+        getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit small{last.size() / 2, usual.rlim_max};
+        const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &small);
+        someone.game.quick_save();
+        setrlimit(RLIMIT_FSIZE, &usual);
+        std::signal(SIGXFSZ, handler);
+    }
+    CHECK_THAT(someone.props().message->text, contains("Cannot save full.json"));
+    CHECK(text_of(path) == last);
+    CHECK_FALSE(fs::exists(path.string() + ".tmp"));
+    someone.finish_recording();
+}
+
+TEST_CASE("saving through a link writes the file that it leads to") {
+    const fs::path real = file_with("old");
+    const fs::path link = scratch("link.json");
+    fs::create_symlink(real, link);
+    REQUIRE_FALSE(player().game.save(link).has_value());
+    CHECK(fs::is_symlink(link));
+    CHECK_THAT(text_of(real), contains("rpg_save"));
+}
+#endif
+
+TEST_CASE("a game saved from the pause menu loads unpaused, where it was") {
+    player someone({.save_path = scratch("paused.json")});
+    someone.follow_recording_to("Honey bun?");
+    someone.wait(10);
+    const std::string screen = someone.screen();
+    for (const buttons key : {button::pause, button::down, button::confirm}) someone.tap(key);
+    someone.wait(200);
+    REQUIRE(someone.props().choice != nullptr);
+
+    for (const buttons key : {button::pause, button::down, button::down, button::confirm}) someone.tap(key);
+    CHECK(someone.props().pause_menu == nullptr);
+    CHECK(someone.props().line->typed == Approx(0.125).margin(0.02));
+    CHECK(screen.starts_with(someone.props().line->text));
+    someone.wait_until([&] { return someone.props().choice != nullptr; });
+}
