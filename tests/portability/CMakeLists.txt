@@ -4,14 +4,25 @@ add_test(NAME portability.scene COMMAND portability_scene)
 coframe_add_program(portability_lifetimes SOURCES lifetimes.cpp LIBRARIES Threads::Threads)
 add_test(NAME portability.lifetimes COMMAND portability_lifetimes)
 set_tests_properties(portability.scene portability.lifetimes PROPERTIES TIMEOUT 300)
+set(programs portability_scene portability_lifetimes)
 
-# portability_headers compiles each public header alone, twice over. It is built only when asked for.
+# Each component plays the small scene that the package tests use. One that is not built has no header to try.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/include/coframe/*.hpp")
 foreach(component fiber journal trace)
     if(NOT TARGET coframe::${component})
         list(REMOVE_ITEM headers coframe/${component}.hpp)
+        continue()
     endif()
+    coframe_add_program(portability_${component} SOURCES ../package/consumer/use_${component}.cpp
+                        LIBRARIES coframe::${component})
+    add_test(NAME portability.${component} COMMAND portability_${component})
+    set_tests_properties(portability.${component} PROPERTIES TIMEOUT 300)
+    list(APPEND programs portability_${component})
 endforeach()
+add_custom_target(portability_programs)
+add_dependencies(portability_programs ${programs})
+
+# portability_headers compiles each public header alone, twice over. It is built only when asked for.
 set(sources "")
 foreach(header IN LISTS headers)
     file(CONFIGURE OUTPUT "alone/${header}.cpp" CONTENT "#include <${header}>\n#include <${header}>\n")
@@ -41,6 +52,5 @@ add_library(portability_headers OBJECT EXCLUDE_FROM_ALL ${sources} "${CMAKE_CURR
 target_link_libraries(portability_headers PRIVATE coframe::coframe ${components})
 
 if(MINGW)
-    set_property(TARGET portability_scene portability_lifetimes portability_headers
-                 APPEND PROPERTY COMPILE_OPTIONS -include windows.h)
+    set_property(TARGET ${programs} portability_headers APPEND PROPERTY COMPILE_OPTIONS -include windows.h)
 endif()
