@@ -20,9 +20,14 @@ waiter::verdict animation::poll() {
     return verdict::go_next_tick;
 }
 
+bool animation::step_aside() noexcept {
+    if (!credit_ && clock_.is_over(waiting())) credit_ = frame_time{} - *clock_.left(waiting());
+    return false;
+}
+
 void animation::resume() {
     rethrow_if_failed();
-    clock_.settle(waiting());
+    credit_ ? set_credit(waiting(), *credit_) : clock_.settle(waiting());
     show_end();
 }
 

@@ -102,7 +102,7 @@ bool scope_state::follow_settings(list<strand>& rejoining) noexcept {
 void scope_state::set_pace(timeline& new_line, double new_pace, bool halt) noexcept {
     base_ = now();
     delta_before_change = last_delta();
-    changed_in = &new_line == line ? line->now : UINT64_MAX;
+    changed_in = new_line.now;
     delta = seconds_at(new_pace, host->rate);
 
     line = &new_line;

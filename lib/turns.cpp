@@ -74,16 +74,16 @@ COFRAME_INLINE void engine::start(script& record) noexcept {
 }
 
 void engine::start_restarts() noexcept {
+    // They are taken out first, or one would start inside another's turn, as soon as any script ended there.
+    list<strand> due;
     for (strand* waiting = restarts_.front(); waiting;) {
-        if (scope_of(*waiting).dying != 0) {
-            waiting = restarts_.after(*waiting);
-            continue;
-        }
-        waiting->unlink();
-        waiting->status = strand_status::idle;
+        strand& next = *std::exchange(waiting, restarts_.after(*waiting));
+        if (scope_of(next).dying == 0) due.push_back(next);
+    }
+    while (strand* next = due.pop_front()) {
+        next->status = strand_status::idle;
         const visit inside{*this};
-        start(owner_of(*waiting));
-        waiting = restarts_.front();
+        start(owner_of(*next));
     }
 }
 

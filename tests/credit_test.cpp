@@ -141,3 +141,14 @@ TEST_CASE_METHOD(stage, "A new script has no credit, and takes none from the one
     s.spawn(in_turn(then(25ms, [&] { s.spawn(after(25ms, "child")); }), after(25ms, "parent")));
     CHECK(news_by(5) == "parent@3 child@4");
 }
+
+TEST_CASE_METHOD(stage, "A pause that delays the turn after a wait or an animation adds nothing to its credit") {
+    const scope home = s.make_scope();
+    hold paused;
+    s.spawn(then(frames(2), [&] { paused = home.pause(); }));
+    home.spawn(after(in_turn(25ms, frames(3)), "wait"));
+    home.spawn(after(in_turn(animate(25ms, [](float) {}), frames(3)), "animation"));
+    run_to(5);
+    paused.release();
+    CHECK(news_by(10) == "wait@9 animation@9");
+}

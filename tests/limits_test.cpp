@@ -177,3 +177,21 @@ TEST_CASE_METHOD(stage, "A state machine may change state 1,000,000 times in a t
     CHECK(s.spawn(run_states(count_down(1'000'001))).state() == script_state::failed);
     CHECK_THAT(only_failure<std::length_error>(), contains("runaway"));
 }
+
+TEST_CASE_METHOD(stage, "Scripts that wake and replace each other for ever cannot hang a tick") {
+    collect_failures();
+    event<> baton;
+    int runners = 0;
+    const std::function<task<>()> runner = [&]() -> task<> {
+        ++runners;
+        co_await baton;
+        s.spawn(runner());
+        baton.notify();
+    };
+    s.spawn(runner());
+    baton.notify();
+    s.spawn(after(next_frame, "other"));
+    CHECK(news_by(1) == "other@1");
+    CHECK(runners == 1'000'001);
+    CHECK_THAT(only_failure<std::length_error>(), contains("each spawned the next"));
+}

@@ -182,3 +182,17 @@ TEST_CASE_METHOD(stage, "A restart from a destructor waits until all the old scr
     home.cancel();
     CHECK(news() == "~older@0 ~newer@0 new@0");
 }
+
+TEST_CASE_METHOD(stage, "Restarts that wait for the same script start one after the other") {
+    const scope home = s.make_scope();
+    const scope inner = home.make_scope();
+    inner.spawn(then(frames(1), [&] {
+        home.restart([&] {
+            note("first begins");
+            s.spawn(frames(0));
+            note("first ends");
+        });
+        inner.restart([&] { note("second"); });
+    }));
+    CHECK(news_by(1) == "first begins@1 first ends@1 second@1");
+}

@@ -129,3 +129,18 @@ TEST_CASE_METHOD(director_stage, "Two scopes that keep skipping each other canno
     for (const script_failure& failure : failures)
         CHECK_THAT(message_of<std::length_error>(failure.error), contains("skip"));
 }
+
+TEST_CASE_METHOD(stage, "A script that was due before a skip began has that tick's delta, and then the skip's") {
+    const scope slow = s.make_scope();
+    slow.set_speed(0.5);
+    std::vector<float> deltas;
+    s.spawn(then(next_frame, [&] { slow.skip(frames(1)); }));
+    slow.spawn([&]() -> task<> {
+        for (;;) {
+            const tick_info tick = co_await next_frame;
+            deltas.push_back(tick.delta);
+        }
+    });
+    run_to(2);
+    CHECK(deltas == std::vector{0.5F / 60, 1.0F / 60, 0.5F / 60});
+}

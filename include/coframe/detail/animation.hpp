@@ -13,6 +13,7 @@ public:
     void resume();
 
     verdict poll() final;
+    bool step_aside() noexcept final;
     [[nodiscard]] const char* kind() const noexcept final { return "animation"; }
     void describe(wait_details& details) const final { details.left = clock_.left(waiting()); }
 
@@ -34,6 +35,7 @@ protected:
 private:
     length length_;
     countdown clock_;
+    std::optional<frame_time> credit_; // fixed in the tick in which it ends, even if a pause delays its turn
 };
 
 } // namespace coframe::detail
