@@ -53,7 +53,7 @@ public:
         table.ready.add(owner.slot);
     }
 
-    // turns.cpp: starting scripts, picking who is next and running them
+    // starts.cpp
 
     void launch(scope_state& home, script& record);
     void relaunch(scope_state& home, script& record);
@@ -64,6 +64,8 @@ public:
         record.progress = stage::started;
         tell([&](observer& watcher) { watcher.on_start(info_of(record)); });
     }
+
+    // waiter.cpp
 
     /// Counts a wait towards the limit for runaways. False if the script stops here.
     [[nodiscard]] bool count_wait() noexcept;
@@ -113,7 +115,7 @@ private:
     void advance(timeline& line) noexcept;
     void wake_express() noexcept;
 
-    // turns.cpp
+    // picking.cpp
     void drain() noexcept;
     void run_word(std::size_t word) noexcept;
     void run_express(std::size_t word) noexcept;
@@ -121,15 +123,21 @@ private:
     void take_turn(script& owner) noexcept;
     void set_aside(strand& runner) noexcept;
     [[nodiscard]] bool ask_waiter(script& owner, strand& runner) noexcept;
+
+    // starts.cpp
     void check_limits(script& record);
     void enrol(scope_state& home, script& record) noexcept;
     void start(script& record) noexcept;
     void start_restarts() noexcept;
+
+    // turn.hpp
     void begin_turn(script& owner) noexcept;
     void play(script& owner, strand* runner) noexcept;
     void end_turn(script& owner) noexcept;
     [[nodiscard]] strand* follow(script& owner, strand& runner) noexcept;
     void wait_for_next_frame(strand& runner) noexcept;
+
+    // branches.cpp
     [[nodiscard]] strand* start_branch(join& siblings) noexcept;
     [[nodiscard]] bool start_timer(timed_join& siblings, branch& timer) noexcept;
     [[nodiscard]] strand* after_suspension(strand& runner) noexcept;

@@ -4,6 +4,15 @@
 
 namespace coframe::detail {
 
+bool engine::count_wait() noexcept {
+    constexpr std::uint32_t most_waits_in_a_round = 1'000'000;
+    script& owner = owner_of(*current);
+    owner.enter_round(round_);
+    if (++owner.waits > most_waits_in_a_round) [[unlikely]]
+        condemn(owner, doom::runaway);
+    return !stops_here(owner);
+}
+
 bool waiter::begin(promise_base& frame) noexcept {
     strand_ = frame.host->current;
     return engine_of(frame).count_wait();

@@ -142,7 +142,8 @@ TEST_CASE_METHOD(stage, "A new script has no credit, and takes none from the one
     CHECK(news_by(5) == "parent@3 child@4");
 }
 
-TEST_CASE_METHOD(stage, "A pause that delays the turn after a wait or an animation adds nothing to its credit") {
+TEST_CASE_METHOD(stage,
+                 "A pause that delays the turn after a wait or an animation adds nothing to its credit") {
     const scope home = s.make_scope();
     hold paused;
     s.spawn(then(frames(2), [&] { paused = home.pause(); }));

@@ -130,7 +130,8 @@ TEST_CASE_METHOD(director_stage, "Two scopes that keep skipping each other canno
         CHECK_THAT(message_of<std::length_error>(failure.error), contains("skip"));
 }
 
-TEST_CASE_METHOD(stage, "A script that was due before a skip began has that tick's delta, and then the skip's") {
+TEST_CASE_METHOD(stage,
+                 "A script that was due before a skip began has that tick's delta, and then the skip's") {
     const scope slow = s.make_scope();
     slow.set_speed(0.5);
     std::vector<float> deltas;
