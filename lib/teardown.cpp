@@ -148,6 +148,7 @@ void engine::abandon(script& owner, strand& runner) noexcept {
         owner.busy = false;
         return;
     }
+    condemn(owner, doom::cancelled); // so that a restart from one of its destructors waits for the others
     destroy(owner, script_state::abandoned);
 }
 

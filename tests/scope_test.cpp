@@ -196,3 +196,17 @@ TEST_CASE_METHOD(stage, "Restarts that wait for the same script start one after 
     }));
     CHECK(news_by(1) == "first begins@1 first ends@1 second@1");
 }
+
+TEST_CASE_METHOD(stage,
+                 "A restart from an abandoned script's destructor waits until that script is destroyed") {
+    const scope home = s.make_scope();
+    auto signal = std::make_unique<event<>>();
+    const auto script = [&]() -> task<> {
+        const auto older = local("older");
+        const finally newer{[&] { home.restart([&] { note("new"); }); }};
+        co_await *signal;
+    };
+    home.spawn(script());
+    signal.reset();
+    CHECK(news_by(1) == "~older@1 new@1");
+}
