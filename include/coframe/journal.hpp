@@ -33,7 +33,8 @@ public:
 ///
 /// A step is known by its name, which must be UTF-8, and by how often that name has come up. Each is a task
 /// that owns copies of its functions. A step that loses a race leaves no record and does not count. Steps
-/// under way follow a journal that is moved, and are safe if it is destroyed.
+/// under way follow a journal that is moved, and are safe if it is destroyed. A journal that is used inside
+/// one of its own steps stands for that step's inner journal.
 class journal {
 public:
     journal() noexcept = default;
@@ -64,7 +65,7 @@ public:
                 inner.book_ = running.inner_book();
                 return std::invoke(call, inner);
             };
-            return detail::make_step({book(), name, step_kind::step, true}, std::move(start));
+            return detail::make_step({book(), name, step_kind::step}, std::move(start));
         } else if constexpr (std::invocable<function&>) {
             detail::refuse_temporary_closure<Work>();
             auto start = [call = function(std::forward<Work>(work))](
@@ -79,7 +80,7 @@ public:
     /// `co_await time`. After a load it waits only for what was left.
     task<> wait(std::string_view name, length time);
 
-    /// coframe::animate. After a load it repeats its last call at once, and goes on from there.
+    /// coframe::animate. After a load it repeats its last call at once, so `show` should set and not add.
     template <std::invocable<float> Step, easing Easing = detail::easing_function>
     task<> animate(std::string_view name, length time, Step&& show, Easing&& curve = &ease::linear) {
         detail::refuse_temporary_closure<Step>();
@@ -141,7 +142,8 @@ public:
 
 private:
     const std::shared_ptr<detail::journal_book>& book();
-    [[nodiscard]] const nlohmann::json* kept_value() const noexcept;
+    [[nodiscard]] detail::journal_book& book_of_caller();
+    [[nodiscard]] const nlohmann::json* kept_value();
     void begin_laps(nlohmann::json value);
     void end_lap(nlohmann::json value);
 

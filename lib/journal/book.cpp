@@ -29,10 +29,16 @@ bool ran_beside(const step_record& record, const std::vector<const strand*>& loo
 std::shared_ptr<journal_book> journal_book::make_inner(const std::string& place) const {
     if (level_ >= most_levels)
         past_limit("journals are nested more than 256 levels deep, at " + excerpt(place));
-    auto inner = std::make_shared<journal_book>();
-    inner->queue = queue;
+    auto inner = std::make_shared<journal_book>(queue);
     inner->level_ = level_ + 1;
     return inner;
+}
+
+journal_step* journal_book::step_around(const strand* runner) const noexcept {
+    if (open_steps.empty()) return nullptr;
+    for (; runner; runner = enclosing(*runner))
+        if (const auto found = open_steps.find(runner); found != open_steps.end()) return found->second;
+    return nullptr;
 }
 
 step_record& journal_book::append(std::string name, step_kind kind) {

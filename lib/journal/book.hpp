@@ -20,10 +20,14 @@ namespace coframe::detail {
 /// before its turn, and gives the record back.
 class journal_book {
 public:
-    journal_book() : queue(std::make_shared<replay_queue>()) {}
+    explicit journal_book(std::shared_ptr<replay_queue> shared = std::make_shared<replay_queue>()) noexcept
+        : queue(std::move(shared)) {}
 
     /// An inner journal's. More than 256 levels are past the limit; `place` is for the message.
     [[nodiscard]] std::shared_ptr<journal_book> make_inner(const std::string& place) const;
+
+    /// The open step of this book that the strand is inside, if any.
+    [[nodiscard]] journal_step* step_around(const strand* runner) const noexcept;
 
     /// Adds a record that is no step's yet.
     step_record& append(std::string name, step_kind kind);
@@ -55,6 +59,9 @@ public:
     std::shared_ptr<replay_queue> queue; // shared with the inner journals
     std::list<step_record> records;      // in the order in which their steps began
     std::optional<nlohmann::json> kept;  // the checkpoint's value
+
+    /// The steps that are awaiting their work, by the strand that does so.
+    std::unordered_map<const strand*, journal_step*> open_steps;
 
 private:
     void forget_saved_lap() noexcept;

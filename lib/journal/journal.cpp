@@ -63,16 +63,24 @@ const std::shared_ptr<detail::journal_book>& journal::book() {
     return book_;
 }
 
-const nlohmann::json* journal::kept_value() const noexcept {
-    return book_ && book_->kept ? &*book_->kept : nullptr;
+detail::journal_book& journal::book_of_caller() {
+    detail::journal_book* found = book().get();
+    const detail::strand* caller = found->queue->running_strand();
+    while (detail::journal_step* outer = found->step_around(caller)) found = outer->inner_book().get();
+    return *found;
+}
+
+const nlohmann::json* journal::kept_value() {
+    const std::optional<nlohmann::json>& kept = book_of_caller().kept;
+    return kept ? &*kept : nullptr;
 }
 
 void journal::begin_laps(nlohmann::json value) {
-    book()->begin_laps(std::move(value));
+    book_of_caller().begin_laps(std::move(value));
 }
 
 void journal::end_lap(nlohmann::json value) {
-    book()->end_lap(std::move(value));
+    book_of_caller().end_lap(std::move(value));
 }
 
 } // namespace coframe

@@ -109,11 +109,11 @@ void read_book(const save_field& saved, journal_book& book, taken_moments& taken
     const save_field steps = saved.at("steps");
     const std::size_t count = steps.count(0, SIZE_MAX);
     std::size_t before_lap = count;
-    if (const auto checkpoint = saved.find("checkpoint")) {
-        allow_only(*checkpoint, "value", "after");
-        book.kept.emplace(checkpoint->at("value").value());
+    if (const save_field checkpoint = saved.at("checkpoint"); !checkpoint.raw().is_null()) {
+        allow_only(checkpoint, "value", "after");
+        book.kept.emplace(checkpoint.at("value").value());
         before_lap =
-            static_cast<std::size_t>(checkpoint->at("after").whole(0, static_cast<std::int64_t>(count)));
+            static_cast<std::size_t>(checkpoint.at("after").whole(0, static_cast<std::int64_t>(count)));
     }
 
     for (std::size_t index = 0; index < count; ++index)

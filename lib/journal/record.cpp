@@ -23,7 +23,10 @@ void step_record::convert_to(frame_rate new_rate) noexcept {
     convert(credit);
     if (!progress) return;
     convert(progress->left);
-    if (progress->total) convert(*progress->total);
+    if (!progress->total) return;
+    convert(*progress->total);
+    // The same error makes a little more be left than the whole length.
+    if ((*progress->total - progress->left).frames < 0) progress->left = *progress->total;
 }
 
 } // namespace coframe::detail

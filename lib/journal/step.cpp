@@ -21,15 +21,15 @@ std::string message_in(const std::exception_ptr& error) {
 
 } // namespace
 
-step_request::step_request(std::shared_ptr<journal_book> in, std::string_view label, step_kind what,
-                           bool nests)
-    : book(std::move(in)), name(label), kind(what), has_inner(nests) {
+step_request::step_request(std::shared_ptr<journal_book> in, std::string_view label, step_kind what)
+    : book(std::move(in)), name(label), kind(what) {
     if (!size_as_json(name)) bad_value("the name of step '" + excerpt(name) + "' is not UTF-8");
 }
 
 journal_step::~journal_step() {
     journal_book& book = *request_.book;
     book.queue->leave(*this);
+    if (is_open_) book.open_steps.erase(&waiting());
     if (!record_) return;
     if (!record_->reached) {
         book.give_back(*record_);
@@ -44,6 +44,7 @@ journal_step::~journal_step() {
 
 bool journal_step::suspend(promise_base& frame) {
     if (!begin(frame)) return true;
+    while (journal_step* outer = request_.book->step_around(&waiting())) request_.book = outer->inner_book();
     journal_book& book = *request_.book;
     book.queue->enter(frame);
     book.forget_stopped();
@@ -69,15 +70,10 @@ bool journal_step::resume() {
 }
 
 void journal_step::check_kind() const {
-    const auto refuse = [&](const std::string& saved, const std::string& now) {
-        throw journal_error("coframe: step '" + excerpt(request_.name) + "' is " + saved +
-                            " in the save, and " + now + " in the script");
-    };
-    const auto of_kind = [](step_kind which) {
-        return "of kind '" + std::string{detail::name_of(which)} + "'";
-    };
-    if (record_->kind != request_.kind) refuse(of_kind(record_->kind), of_kind(request_.kind));
-    if (record_->inner && !request_.has_inner) refuse("under way with an inner journal", "has none");
+    if (record_->kind == request_.kind) return;
+    throw journal_error("coframe: step '" + excerpt(request_.name) + "' is of kind '" +
+                        detail::name_of(record_->kind) + "' in the save, and of kind '" +
+                        detail::name_of(request_.kind) + "' in the script");
 }
 
 void journal_step::take_up() {
@@ -107,7 +103,12 @@ void journal_step::end_replay() {
     close();
 }
 
-std::shared_ptr<journal_book> journal_step::inner_book() {
+void journal_step::open() {
+    if (request_.kind == step_kind::step)
+        is_open_ = request_.book->open_steps.emplace(&waiting(), this).second;
+}
+
+const std::shared_ptr<journal_book>& journal_step::inner_book() {
     if (!record_->inner) record_->inner = request_.book->make_inner("step '" + request_.name + "'");
     return record_->inner;
 }

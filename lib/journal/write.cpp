@@ -68,9 +68,10 @@ json write_book(journal_book& book, std::vector<unnumbered>& steps_to_number) {
 
     json written = json::object();
     written["steps"] = std::move(steps);
+    json& checkpoint = written["checkpoint"]; // null if there is none, so that a damaged key is noticed
     if (book.kept) {
-        written["checkpoint"]["value"] = *book.kept;
-        written["checkpoint"]["after"] = before_lap;
+        checkpoint["value"] = *book.kept;
+        checkpoint["after"] = before_lap;
     }
     return written;
 }

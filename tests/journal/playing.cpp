@@ -19,6 +19,7 @@ game::game(script to_play, coframe::frame_rate rate, world start, journal progre
       dozing(main.make_scope()) {
     slow.set_speed(w.slow_speed);
     fast.set_speed(2.3);
+    for (int age = 0; age < w.frame % 4; ++age) scripts.tick(); // a load may come to a scheduler of any age
     follow_schedule();
     handle = main.spawn(play_to_the_end(*this));
 }

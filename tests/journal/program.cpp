@@ -31,16 +31,19 @@ public:
 
     /// A script for a journal of its own, with at most one loop that has a checkpoint.
     node whole(int depth) {
-        const unsigned shape = below(5);
-        if (shape < 2) return group(op::sequence, "", depth, false);
-        node outer = make(shape == 2 ? op::sequence : shape == 3 ? op::all : op::race, "");
+        if (below(3) == 0) return group(op::sequence, "", depth, false);
+        constexpr std::array shapes{op::sequence, op::all, op::race, op::alongside};
+        node outer = make(shapes[below(shapes.size())], "");
         const unsigned loop_at = below(3);
         for (unsigned part = 0; part < 3; ++part) {
-            const std::string lane = shape == 2 ? "" : std::to_string(part);
-            outer.parts.push_back(part == loop_at ? group(op::laps, lane, depth, false)
-                                                  : any(lane, depth - 1));
+            const std::string lane = outer.what == op::sequence ? "" : std::to_string(part);
+            outer.parts.push_back(part == loop_at ? laps(lane, depth, outer.what) : any(lane, depth - 1));
         }
-        return outer;
+        // The same names come up again afterwards, where a record that was left over would be taken.
+        node both = make(op::sequence, "");
+        both.parts.push_back(std::move(outer));
+        both.parts.push_back(group(op::all, "", 1, true));
+        return both;
     }
 
 private:
@@ -56,6 +59,14 @@ private:
         node made = make(what, lane);
         for (unsigned part = 0, count = 2 + below(2); part < count; ++part)
             made.parts.push_back(any(side_by_side ? lane + std::to_string(part) : lane, depth - 1));
+        return made;
+    }
+
+    /// An arm that can decide its combinator needs a step after its last checkpoint.
+    node laps(const std::string& lane, int depth, op around) {
+        node made = make(op::sequence, lane);
+        made.parts.push_back(group(op::laps, lane, depth - static_cast<int>(below(3)), false));
+        if (around == op::race || around == op::alongside) made.parts.push_back(make(op::effect, lane));
         return made;
     }
 
@@ -152,7 +163,7 @@ task<memory> run(const node& n, journal& j, game& g, memory m) {
     const auto change_speed = [&] { g.slow.set_speed(w.slow_speed = 0.3 + n.number % 7 * 0.17); };
     const auto nest = [&](journal& inner) {
         const std::array scopes{&g.slow, &g.slow, &g.fast, &g.dozing};
-        task<memory> body = run(n.parts[0], inner, g, m);
+        task<memory> body = run(n.parts[0], n.number % 5 == 0 ? j : inner, g, m);
         return n.what == op::inner ? std::move(body) : scopes[n.number % 4]->run(std::move(body));
     };
     const auto fail = [&] {
@@ -177,6 +188,8 @@ task<memory> run(const node& n, journal& j, game& g, memory m) {
     case op::alongside: co_return co_await run_side_by_side(n, j, g, m);
     case op::attempt: co_return co_await run_attempt(n, j, g, m);
     case op::inner:
+        if (n.number % 3 == 0) co_return co_await j.step(n.name, run(n.parts[0], j, g, m));
+        [[fallthrough]];
     case op::elsewhere: co_return co_await j.step(n.name, nest);
     case op::laps: co_return co_await run_laps(n, j, g, m);
     }

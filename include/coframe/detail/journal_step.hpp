@@ -26,13 +26,11 @@ enum class step_kind : std::uint8_t { step, wait, tween, animate };
 /// A step that has been asked for.
 struct step_request {
     /// A name that is not UTF-8 is a bad value.
-    step_request(std::shared_ptr<journal_book> in, std::string_view label, step_kind what,
-                 bool nests = false);
+    step_request(std::shared_ptr<journal_book> in, std::string_view label, step_kind what);
 
     std::shared_ptr<journal_book> book;
     std::string name;
     step_kind kind;
-    bool has_inner;
 };
 
 /// How far a wait, a tween or an animate has come.
@@ -83,7 +81,10 @@ public:
 
     // The rest is for a step that runs.
 
-    [[nodiscard]] std::shared_ptr<journal_book> inner_book();
+    /// From now on, the steps that its strand comes to are inside this one.
+    void open();
+
+    [[nodiscard]] const std::shared_ptr<journal_book>& inner_book();
 
     /// Null if it is not timed, or if it is new and plan() has not been called.
     [[nodiscard]] step_progress* progress() const noexcept;
@@ -111,6 +112,7 @@ private:
     frame_time credit_;             // the strand's, which a suspension clears
     frame_time lag_;                // the time that passed before the replay could come to this step
     std::optional<countdown> clock_;
+    bool is_open_ = false;
 
     // The replay_queue's.
     enum class place : std::uint8_t { outside, queued, listed } place_ = place::outside;
@@ -127,6 +129,7 @@ task<Result> run_step(step_request request, Start start) {
 
     constexpr bool awaits = awaitable<std::invoke_result_t<Start&, journal_step&>>;
     try {
+        if constexpr (awaits) step.open();
         if constexpr (std::is_void_v<Result>) {
             if constexpr (awaits) {
                 decltype(auto) work = start(step);
