@@ -12,6 +12,6 @@ coframe_add_compile_fail_tests(compile_fail LIBRARIES coframe::journal)
 
 # docs/saving.md says how to run it.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer-no-link")
-    coframe_add_program(journal_fuzzer SOURCES fuzz_target.cpp LIBRARIES journal_test_support)
+    coframe_add_program(journal_fuzzer SOURCES fuzz_mutator.cpp LIBRARIES journal_test_support)
     target_link_options(journal_fuzzer PRIVATE -fsanitize=fuzzer)
 endif()

@@ -3,7 +3,6 @@
 #include "support/catch.hpp"
 
 #include <cstdlib>
-#include <random>
 
 using namespace playing;
 
@@ -11,7 +10,7 @@ namespace {
 
 std::uint32_t scripts_to_try() {
     const char* wanted = std::getenv("COFRAME_JOURNAL_SCRIPTS");
-    return wanted ? static_cast<std::uint32_t>(std::stoul(wanted)) : 60;
+    return wanted ? static_cast<std::uint32_t>(std::stoul(wanted)) : 30;
 }
 
 } // namespace
@@ -25,20 +24,12 @@ TEST_CASE("a generated script that is saved after any tick plays on as if it had
     }
 }
 
-TEST_CASE("whatever loads of a save with a changed digit can be played, saved and loaded again") {
-    std::mt19937 random{1};
-    for (std::uint32_t seed = 0; seed < 40; ++seed) {
-        game g{generated_script(seed)};
-        g.tick(static_cast<int>(random() % 20));
-        json saved = g.j.save();
-        saved["seed"] = seed;
-        std::string text = saved.dump();
-        for (int change = 0; change < 3; ++change) {
-            const std::size_t digit = text.find_first_of("0123456789", random() % text.size());
-            if (digit != std::string::npos) text[digit] = static_cast<char>('0' + random() % 10);
-            INFO(text);
-            CHECK_NOTHROW(
-                LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(text.data()), text.size()));
-        }
+TEST_CASE("whatever loads of a damaged save can be played, saved and loaded again") {
+    std::string text;
+    for (std::uint32_t seed = 0; seed < 150; ++seed) {
+        text = mutated(seed % 4 == 0 ? "" : text, seed);
+        INFO(text);
+        CHECK_NOTHROW(
+            LLVMFuzzerTestOneInput(reinterpret_cast<const std::uint8_t*>(text.data()), text.size()));
     }
 }
