@@ -1,5 +1,6 @@
 #include <sample_common/screen.hpp>
 
+#include <cstdlib>
 #include <string_view>
 
 namespace samples {
@@ -25,7 +26,12 @@ bool has_display() {
     if (!start_video()) return false;
     const std::string_view driver = SDL_GetCurrentVideoDriver();
     const bool visible = driver != "offscreen" && driver != "dummy" && driver != "evdev";
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    // A display stays open for the window. An X server restarts when its last client leaves, and SDL would
+    // take the refused connection for no display.
+    if (visible)
+        std::atexit(SDL_Quit);
+    else
+        SDL_QuitSubSystem(SDL_INIT_VIDEO);
     return visible;
 }
 
