@@ -24,6 +24,7 @@ void inspector::draw(const coframe::scheduler& scripts, const std::vector<named_
         ImGui::SetNextWindowPos({margin, margin}, ImGuiCond_FirstUseEver);
         ImGui::SetNextWindowSize({std::min(600.0F, display.x - 2 * margin), display.y * 0.7F},
                                  ImGuiCond_FirstUseEver);
+        ImGui::SetNextWindowBgAlpha(0.8F);
         panel_.draw(scripts, gates, &open_);
     });
 }

@@ -44,7 +44,8 @@ int play_headless(const options& chosen) {
     else if (playing.state().frame < chosen.frame)
         run.report("--frame is past the victory, in frame " + std::to_string(playing.state().frame));
     if (!chosen.screenshot.empty()) save_screenshot(playing, chosen);
-    if (!chosen.save.empty()) run.report(playing.save(chosen.save));
+    // A game that is not the one asked for must not replace a save.
+    if (!chosen.save.empty()) run.report(run.failed() ? "nothing was saved" : playing.save(chosen.save));
     return run.finish();
 }
 

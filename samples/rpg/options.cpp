@@ -3,6 +3,7 @@
 #include <cxxopts.hpp>
 
 #include <charconv>
+#include <filesystem>
 #include <iostream>
 
 namespace rpg {
@@ -31,6 +32,17 @@ int frame_number(const std::string& text) {
     if (std::from_chars(text.data(), end, number).ptr != end || number < 0)
         throw std::invalid_argument("--frame needs the number of a frame, from 0, and not '" + text + "'");
     return number;
+}
+
+/// A trace or a picture must not be written over a save.
+void refuse_overwriting(const options& chosen) {
+    for (const std::string& output : {chosen.trace, chosen.screenshot}) {
+        for (const std::string& save : {chosen.load, chosen.save}) {
+            std::error_code absent;
+            if (std::filesystem::equivalent(output, save, absent))
+                throw std::invalid_argument(output + " is the saved game, and would be overwritten");
+        }
+    }
 }
 
 } // namespace
@@ -70,6 +82,7 @@ std::optional<options> parse_options(int argc, const char* const* argv) {
     if (chosen.headless && chosen.watch)
         throw std::invalid_argument(
             "--watch needs the window: leave out --headless, --frame and --screenshot");
+    refuse_overwriting(chosen);
     return chosen;
 }
 

@@ -21,6 +21,7 @@ public:
 
     /// Prints the failure, if it is one, and remembers it for the exit status.
     void report(const std::optional<std::string>& failure);
+    [[nodiscard]] bool failed() const { return failed_; }
 
 private:
     session session_;

@@ -35,6 +35,13 @@ run_rpg(1 --headless --load bad.json)
 expect_match("${err}" "Cannot load bad.json: .*damaged")
 expect_match("${out}" "Victory")
 
+run_rpg(1 --frame 1 --load bad.json --save bad.json)
+expect_match("${err}" "nothing was saved")
+run_rpg(1 --load bad.json --trace ./bad.json)
+expect_match("${err}" "would be overwritten")
+file(READ "${SCRATCH}/bad.json" kept)
+expect_match("${kept}" "^{\"rpg_save\": 1$")
+
 foreach(output IN ITEMS screenshot trace save)
     run_rpg(1 --frame 1 --${output} no/such/folder/file)
     expect_match("${err}" "annot (write|save) .*file")

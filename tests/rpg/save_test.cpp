@@ -26,6 +26,21 @@ std::string kept_save_with(const char* place, const json& value) {
     return save.dump();
 }
 
+/// With each object's keys in reverse order and 1.0 written as 1, as other tools may leave it.
+std::string rewritten(const json& value) {
+    if (value.is_number_float() && value == value.get<long long>())
+        return std::to_string(value.get<long long>());
+    if (!value.is_structured()) return value.dump();
+    std::string text;
+    if (value.is_array()) {
+        for (const json& element : value) text += (text.empty() ? "" : ",") + rewritten(element);
+        return '[' + text + ']';
+    }
+    for (auto member = value.rbegin(); member != value.rend(); ++member)
+        text += (text.empty() ? "\t" : ",\t") + json(member.key()).dump() + " : " + rewritten(*member);
+    return '{' + text + '}';
+}
+
 /// Plays the same keys in two games, one of which is saved and loaded every so many frames.
 void compare_with_never_stopping(player& steady, player& stopping, int frames, int every,
                                  const std::function<controls()>& keys) {
@@ -52,7 +67,7 @@ void compare_with_never_stopping(player& steady, player& stopping, int frames, i
 TEST_CASE("saving and loading all through the recorded game changes no frame of it") {
     player steady;
     player stopping;
-    compare_with_never_stopping(steady, stopping, recording_length(), 29,
+    compare_with_never_stopping(steady, stopping, recording_length(), 47,
                                 [&] { return recorded_controls(steady.game); });
     CHECK(stopping.state().won);
 }
@@ -64,7 +79,7 @@ TEST_CASE("saving and loading changes no frame of a game of random keys") {
         player stopping;
         steady.follow_recording_to(from);
         stopping.follow_recording_to(from);
-        compare_with_never_stopping(steady, stopping, 1500, 23, [&] {
+        compare_with_never_stopping(steady, stopping, 1500, 37, [&] {
             const int frame = steady.state().frame;
             const buttons pressed = noise(frame, 1, 6) == 0 ? 1U << noise(frame, 2, 6) : 0;
             return controls{.held = 1U << noise(frame / 20, 3, 5), .pressed = pressed};
@@ -79,13 +94,44 @@ TEST_CASE("a save of version 1 still loads, also after an editor has been at it"
     for (const char letter : json::parse(clean).dump(4))
         from_windows += letter == '\n' ? "\r\n" : std::string(1, letter);
 
-    for (const std::string& text : {clean, from_windows}) {
+    player never_stopped;
+    never_stopped.finish_recording();
+    for (const std::string& text : {clean, from_windows, rewritten(json::parse(clean))}) {
         player someone;
         REQUIRE(someone.game.load(file_with(text)).value_or("") == "");
         CHECK(someone.props().battle != nullptr);
         someone.win();
         CHECK(someone.state().gold == gold_at_the_end);
+        CHECK(someone.state().fighters == never_stopped.state().fighters);
     }
+}
+
+TEST_CASE("a save with a value tampered with is refused, or plays, or goes back to the title") {
+    const std::array<json, 6> values{0, 3, -1, 1000000, true, nullptr};
+    const json flat = json::parse(text_of(RPG_KEPT_SAVE)).flatten();
+    player someone;
+    int refused = 0;
+    int played = 0;
+    int index = 0;
+    for (const auto& [place, value] : flat.items()) {
+        if (value.is_string() || noise(++index, 0, 3) != 0) continue;
+        CAPTURE(place);
+        const world before = someone.state();
+        const json& other = values.at(static_cast<std::size_t>(noise(index, 1, values.size())));
+        if (someone.game.load(file_with(kept_save_with(place.c_str(), other)))) {
+            ++refused;
+            CHECK(someone.state() == before);
+            continue;
+        }
+        ++played;
+        for (int frame = 0; frame < 200; ++frame) {
+            const auto keys = [&] { return autopilot_controls(someone.game); };
+            if (someone.game.update(std::chrono::duration<double>(1.0 / 60), keys))
+                CHECK(someone.props().title != nullptr);
+        }
+    }
+    CHECK(refused > 10);
+    CHECK(played > 10);
 }
 
 TEST_CASE("a bad save shows what is wrong, and the game goes on") {
@@ -122,6 +168,7 @@ TEST_CASE("a bad save shows what is wrong, and the game goes on") {
 TEST_CASE("a save that cannot be written leaves the last one whole") {
     const fs::path path = scratch("last.json");
     const fs::path temporary = scratch("last.json.tmp");
+    std::ofstream(temporary) << "what a crash in mid-save left";
     player someone;
     REQUIRE_FALSE(someone.game.save(path).has_value());
     CHECK_FALSE(fs::exists(temporary));

@@ -1,5 +1,6 @@
 #include "files.hpp"
 #include "player.hpp"
+#include "view/between.hpp"
 
 using namespace rpg;
 using namespace rpg::testing;
@@ -93,6 +94,26 @@ TEST_CASE("a step takes twelve frames with input locked, and the next follows wi
     someone.tap(button::right);
     CHECK(hero.shown == (start + south).position());
     CHECK(hero.at == start + south + east);
+}
+
+TEST_CASE("a walk is drawn at an even pace at any refresh rate") {
+    for (const int draws_a_second : {30, 60, 75, 144}) {
+        CAPTURE(draws_a_second);
+        player someone;
+        someone.skip_to_the_village();
+        const auto draw = [&] {
+            someone.game.update(1.0s / draws_a_second, [] { return controls{.held = button::down}; });
+            const float alpha = someone.game.scripts().timer().alpha();
+            return between(someone.game.previous(), someone.state(), alpha).people[wren].shown.y;
+        };
+        const float start = draw();
+        float y = start;
+        while (y == start) y = draw();
+        for (int draws = 0; draws < draws_a_second / 2; ++draws) {
+            const float before = std::exchange(y, draw());
+            CHECK(y - before == Approx(5.0 / draws_a_second).margin(1e-4));
+        }
+    }
 }
 
 TEST_CASE("a villager who is talked to goes on with what was left of the wait") {

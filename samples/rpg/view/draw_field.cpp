@@ -11,6 +11,7 @@ namespace {
 
 constexpr color lamplight = 0xc98a3c;
 constexpr float headroom = 20; // keeps the top of the map clear of the status bar
+constexpr float footroom = 36; // and the floor of the cave clear of the text box
 
 /// One drawing of the map, seen from above Wren.
 class field {
@@ -18,18 +19,21 @@ public:
     field(painter& paint, const world& seen, const stage& props)
         : paint_(&paint), world_(&seen), stage_(&props) {
         const vec2 wanted = seen.people[wren].shown * tile_size + vec2{8, -8} - screen_size * 0.5F;
+        const float bottom = (tile_map::height * tile_size) + (seen.underground ? footroom : 0);
         camera_ = {std::clamp(wanted.x, 0.0F, (tile_map::width * tile_size) - screen_size.x),
-                   std::clamp(wanted.y, -headroom, (tile_map::height * tile_size) - screen_size.y)};
+                   std::clamp(wanted.y, -headroom, bottom - screen_size.y)};
     }
 
     void draw(const image& ground) {
-        paint_->box({}, {screen_size.x, headroom}, world_->underground ? 0x261f37 : 0x2f7048);
+        paint_->box({}, screen_size, world_->underground ? 0x261f37 : 0x2f7048);
         paint_->picture(ground, vec2{} - camera_);
         for (int y = 0; y < tile_map::height; ++y)
             for (int x = 0; x < tile_map::width; ++x) add_tile({x, y});
         for (std::size_t who = 0; who < (world_->underground ? 1 : cast_size); ++who) add_person(who);
         std::ranges::stable_sort(figures_, {}, [](const figure& each) { return each.feet.y; });
         for (const figure& each : figures_) paint_->figure(*each.art, each.feet, {.flipped = each.flipped});
+        // Once more and faintly, so that Wren shows through trees and roofs.
+        paint_->figure(*hero_.art, hero_.feet, {.opacity = 0.5F, .flipped = hero_.flipped});
 
         lights_.push_back({feet_of(world_->moth) - vec2{0, 14}, 70, mix(0, lamplight, 1 - world_->flame)});
         paint_->illuminate(world_->underground ? 0x6c6aa3 : mix(0x5c68a8, 0x9a8cb8, world_->flame), lights_);
@@ -92,9 +96,10 @@ private:
         paint_->figure(icon_art(icon::shadow), feet + vec2{0, 2}, {.opacity = 0.3F});
         figures_.push_back(
             {&person_art(who, facing, stride), feet - vec2{0, striding ? 0.7F : 0}, facing.x < 0});
-        if (who == wren)
-            lights_.push_back({feet - vec2{0, 8}, (world_->underground ? 84.0F : 56.0F) * flicker(2),
-                               mix(0xd9a05c, 0, world_->flame)});
+        if (who != wren) return;
+        hero_ = figures_.back();
+        lights_.push_back({feet - vec2{0, 8}, (world_->underground ? 84.0F : 56.0F) * flicker(2),
+                           mix(0xd9a05c, 0, world_->flame)});
     }
 
     void draw_what_shines() {
@@ -136,6 +141,7 @@ private:
     const world* world_;
     const stage* stage_;
     vec2 camera_;
+    figure hero_{nullptr, {}};
     std::vector<figure> figures_;
     std::vector<light> lights_;
 };

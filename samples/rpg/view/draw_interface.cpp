@@ -9,6 +9,7 @@ namespace rpg {
 namespace {
 
 constexpr color dim = 0xa9a3c7;
+constexpr std::string_view skip_hint = "X: skip";
 constexpr float middle = screen_size.x / 2;
 
 void draw_status(painter& paint, const world& seen) {
@@ -101,7 +102,7 @@ void draw_pause(painter& paint, const menu& list, const spinner* flourish) {
 void draw_notice(painter& paint, const notice& message) {
     std::vector<std::string_view> rows = wrap(message.text, 290);
     rows.resize(std::clamp<std::size_t>(rows.size(), 1, 5));
-    const vec2 size{real((rows.size() > 1 ? 290 : text_width(rows[0])) + 14),
+    const vec2 size{real((rows.size() > 1 ? 298 : text_width(rows[0])) + 14),
                     real((static_cast<int>(rows.size()) * line_height) + 6)};
     vec2 corner{316 - size.x, ((size.y + 4) * message.opened) - size.y};
     draw_panel(paint, corner, size);
@@ -134,19 +135,22 @@ void draw_health(painter& paint, const fighter& whose, vec2 corner, float width)
 }
 
 void draw_interface(painter& paint, const world& seen, const stage& props) {
-    if (props.cinema)
-        paint.caption("X: skip", {298, 6}, dim);
-    else if (props.title == nullptr)
+    if (props.cinema) {
+        draw_panel(paint, {4, 4}, {real(text_width(skip_hint) + 14), 17});
+        paint.text(skip_hint, {11, 9}, dim);
+    } else if (props.title == nullptr) {
         draw_status(paint, seen);
-    if (props.title != nullptr) draw_card(paint, *props.title, props.ambience);
+    }
+    if (props.title != nullptr && props.pause_menu == nullptr) draw_card(paint, *props.title, props.ambience);
     paint.box({}, screen_size, 0x0b0814, seen.curtain);
-    if (props.line != nullptr) draw_speech(paint, *props.line, props);
-    if (props.choice != nullptr) draw_choice(paint, *props.choice, props);
-    if (props.loading != nullptr) {
+    const bool paused = props.pause_menu != nullptr;
+    if (props.line != nullptr && !paused) draw_speech(paint, *props.line, props);
+    if (props.choice != nullptr && !paused) draw_choice(paint, *props.choice, props);
+    if (props.loading != nullptr && !paused) {
         draw_spinner(paint, props.loading->turn, {middle, 80});
         paint.caption("Down into the Hollow...", {middle, 104}, dim);
     }
-    if (props.pause_menu != nullptr) draw_pause(paint, *props.pause_menu, props.pause_spinner);
+    if (paused) draw_pause(paint, *props.pause_menu, props.pause_spinner);
     if (props.message != nullptr) draw_notice(paint, *props.message);
 }
 
