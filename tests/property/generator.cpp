@@ -1,0 +1,186 @@
+#include "generator.hpp"
+
+#include <rapidcheck.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace property {
+namespace {
+
+/// How often each operation is drawn, in the order of `op`.
+constexpr std::array<std::size_t, op_count> usual_weights{4, 3,  1,       // tasks
+                                                          4, 4,  3, 2, 3, // combinators and run
+                                                          2, 2,  1,       // callbacks
+                                                          8, 10, 1, 4, 2, 4, 2, 4, 2, 2, // plain waits
+                                                          8, 3,  5, 0, 2, 4, 2, 2, // local to renew_scope
+                                                          3, 2,  4, 3, 2, 2,       // pause to toggle
+                                                          4, 1,  1, 4, 1, 1, 1, 2, 1, 1,
+                                                          1, 1,         // signals and look
+                                                          0, 0,  0, 0}; // the host's own
+
+/// Each program favours a few operations and lacks others. An even mix would seldom put three waiters on one
+/// channel and then pause them.
+class author {
+public:
+    author(const rc::Random& random, int size) : random_(random), budget_(8 + size) {
+        for (std::size_t& weight : weights_) weight *= at(biases, below(biases.size()));
+        weights_[static_cast<std::size_t>(op::call)] += 1;
+        weights_[static_cast<std::size_t>(op::local)] += 1;
+        weights_[static_cast<std::size_t>(op::spawn)] += 1;
+        spread_ = 1 + below(pair_count);
+    }
+
+    program write() {
+        program made;
+        std::vector<node>& steps = made.steps;
+        if (one_in(2)) steps.push_back({op::observe});
+        if (one_in(2)) steps.push_back({op::handler});
+        bool wants_crowd = one_in(16);
+        while (budget_ > 0) {
+            const std::size_t roll = below(20);
+            if (roll < (steps.size() < 5 ? 14U : 4U))
+                steps.push_back(make(op::spawn, 0));
+            else if (roll < 6 && std::exchange(wants_crowd, false))
+                steps.push_back(make(op::crowd, deepest - 2));
+            else if (roll < 12)
+                steps.push_back(make(draw(op::spawn, op::look), 0));
+            else if (roll < 19)
+                steps.push_back({op::tick, below(3)});
+            else
+                steps.push_back({one_in(4) ? op::handler : op::flush});
+        }
+        steps.push_back({op::tick, one_in(50) ? 310 : below(8)});
+        return well_formed(std::move(made));
+    }
+
+private:
+    static constexpr std::array<std::size_t, 6> biases{0, 0, 1, 1, 1, 6};
+    static constexpr int deepest = 6;
+
+    std::size_t below(std::size_t bound) { return random_.next() % bound; }
+    bool one_in(std::size_t odds) { return below(odds) == 0; }
+
+    op draw(op first, op last) {
+        std::size_t total = 0;
+        const auto from = static_cast<std::size_t>(first);
+        for (std::size_t i = from; i <= static_cast<std::size_t>(last); ++i) total += weights_[i];
+        std::size_t chosen = from;
+        for (std::size_t roll = below(total); roll >= weights_[chosen]; ++chosen) roll -= weights_[chosen];
+        return static_cast<op>(chosen);
+    }
+
+    std::size_t some_scope() { return below(spread_ == 1 ? 2 : scope_count); }
+    std::size_t some_place() { return one_in(3) ? own_scope + below(2) : some_scope(); }
+
+    void add(node& parent, std::size_t count, op first, op last, int depth) {
+        for (; count > 0 && depth < deepest && budget_ > -8; --count)
+            parent.children.push_back(make(draw(first, last), depth + 1));
+    }
+
+    node make(op what, int depth) {
+        --budget_;
+        node made{what, below(spread_), below(2)};
+        if (is_task(what)) {
+            made.a = one_in(3) ? below(5) : 0;
+            add(made, 1 + below(5), op::call, op::look, depth);
+            if (one_in(4)) made.children.push_back({op::next_frame});
+            return made;
+        }
+        switch (what) {
+        case op::all:
+        case op::race:
+        case op::alongside:
+            for (std::size_t i = 1 + below(3) + below(2); i > 0; --i) add_work(made, depth);
+            break;
+        case op::timeout:
+            made.a = below(lengths.size());
+            add_work(made, depth);
+            break;
+        case op::run:
+        case op::spawn:
+        case op::crowd:
+        case op::restart:
+            made.a = some_place();
+            add_work(made, depth);
+            break;
+        case op::animate:
+        case op::tween:
+        case op::sleep: made.a = below(lengths.size()); [[fallthrough]];
+        case op::until:
+            if (what != op::sleep && one_in(3)) add(made, 1, op::fail, op::look, depth);
+            break;
+        case op::local: add(made, below(3), op::spawn, op::look, depth); break;
+        case op::join:
+        case op::cancel: made.a = below(5); break;
+        case op::cancel_scope:
+        case op::renew_scope: made = {what, some_place(), what == op::renew_scope ? some_place() : 0}; break;
+        case op::pause: made = {what, some_place(), below(hold_count + 1)}; break;
+        case op::block: made.b = below(hold_count + 1); break;
+        case op::release: made.a = below(hold_count); break;
+        case op::speed: made = {what, some_place(), below(half_speeds.size())}; break;
+        case op::skip: made = {what, some_place(), below(12)}; break;
+        default: break;
+        }
+        return made;
+    }
+
+    /// An arm or a script: mostly a task, and otherwise anything that can be awaited.
+    void add_work(node& parent, int depth) {
+        add(parent, 1, op::call, one_in(3) ? op::join : op::fiber, depth);
+    }
+
+    rc::Random random_;
+    int budget_;
+    std::size_t spread_ = 1; ///< How many of each kind of source it uses.
+    std::array<std::size_t, op_count> weights_ = usual_weights;
+};
+
+/// Adds a copy of `whole` for each way to simplify one node of `nodes`, which is a part of it.
+void simplify(program& whole, std::vector<node>& nodes, std::vector<program>& found) {
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const auto try_with = [&](const std::vector<node>& others) {
+            const std::vector<node> before = nodes;
+            nodes.insert(nodes.erase(nodes.begin() + static_cast<std::ptrdiff_t>(i)), others.begin(),
+                         others.end());
+            found.push_back(well_formed(whole));
+            nodes = before;
+        };
+        const node old = nodes[i];
+        try_with({});
+        if (!old.children.empty()) try_with(old.children);
+        if (old.what != op::call && is_task(old.what)) try_with({{op::call, old.a, old.b, old.children}});
+        if (old.what == op::crowd || old.what == op::restart)
+            try_with({{op::spawn, old.a, old.b, old.children}});
+        if (old.a != 0) try_with({{old.what, old.a / 2, old.b, old.children}});
+        if (old.a > 1) try_with({{old.what, 0, old.b, old.children}});
+        if (old.b != 0) try_with({{old.what, old.a, old.b / 2, old.children}});
+    }
+    for (node& each : nodes) simplify(whole, each.children, found);
+}
+
+std::size_t complexity(const std::vector<node>& nodes) {
+    std::size_t total = 0;
+    for (const node& each : nodes)
+        total += 1000 + static_cast<std::size_t>(each.what) + each.a + each.b + complexity(each.children);
+    return total;
+}
+
+rc::Seq<program> shrinks(program whole) {
+    std::vector<program> found;
+    simplify(whole, whole.steps, found);
+    // Making a program well-formed may put back what was taken out.
+    const std::size_t limit = complexity(whole.steps);
+    std::erase_if(found, [&](const program& each) { return complexity(each.steps) >= limit; });
+    return rc::seq::fromContainer(std::move(found));
+}
+
+} // namespace
+
+rc::Gen<program> programs() {
+    return [](const rc::Random& random, int size) {
+        return rc::shrinkable::shrinkRecur(author{random, size}.write(), &shrinks);
+    };
+}
+
+} // namespace property

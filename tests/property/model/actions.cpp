@@ -1,0 +1,192 @@
+// What the host, scripts and destructors can do.
+
+#include "model.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace property::model {
+
+/// Gives the error, if it throws one.
+progress world::act(const node& code, actor who) {
+    reached.insert(name_of(code.what));
+    switch (code.what) {
+    case op::local:
+        who.inside->locals.push_back({&code, ++serial_});
+        note("made", who, code.line, serial_);
+        break;
+    case op::fail:
+        if (!who.self) break;
+        note("threw", who, code.line, ++serial_);
+        return outcome{outcome::error, serial_};
+    case op::spawn:
+    case op::crowd:
+    case op::restart:
+        for (std::size_t i = code.what == op::crowd ? crowd_size : 1; i > 0 && scripts_.size() < most_scripts;
+             --i) {
+            script& made = make_script(code, who);
+            if (code.what == op::restart && !made.home->closed) {
+                made.replaces = live_in(*made.home);
+                cancel(*made.home);
+            }
+            launch(made);
+            return_to_caller();
+            made.has_handle = true;
+        }
+        break;
+    case op::cancel:
+        if (script* victim = script_at(code.a, who)) cancel(*victim);
+        break;
+    case op::cancel_scope: cancel(scope_at(code.a, who)); break;
+    case op::renew_scope: {
+        scope& parent = place_at(code.b, who);
+        scope& made = all_scopes_.emplace_back(scope{&parent, parent.closed});
+        close(*std::exchange(scopes_[slot_at(code.a, who)], &made));
+        break;
+    }
+    case op::pause:
+        ++scope_at(code.a, who).pauses;
+        keep({&scope_at(code.a, who)}, code.b, who);
+        break;
+    case op::block:
+        ++at(gates_, code.a)->holds;
+        keep({nullptr, at(gates_, code.a)}, code.b, who);
+        break;
+    case op::release: release(std::exchange(at(holds_, code.a), {})); break;
+    case op::speed: scope_at(code.a, who).half_speed = at(half_speeds, code.b); break;
+    case op::skip: {
+        if (++skips_ > most_skips) break;
+        const skipped result = ask_for_skip({&scope_at(code.a, who), code.b});
+        return_to_caller();
+        reached.insert(std::array{"skip: done", "skip: blocked", "skip: limit", "skip: deferred"}.at(
+            static_cast<std::size_t>(result)));
+        note("skipped", who, code.line, static_cast<int>(result));
+        break;
+    }
+    case op::toggle: at(flags_, code.a) = !at(flags_, code.a); break;
+    case op::relocate: break;
+    case op::look: look(code, who); break;
+    default: signal(code);
+    }
+    return {};
+}
+
+void world::signal(const node& code) {
+    source& event = *at(events_, code.a);
+    source& channel = *at(channels_, code.a);
+    switch (code.what) {
+    case op::notify:
+        ++serial_;
+        for (strand* runner : event.line) {
+            if (runner->now.ready) continue;
+            if (event.ignores_paused && is_paused(runner->owner->home)) {
+                reached.insert("an event missed in a pause");
+                continue;
+            }
+            runner->now.given = outcome{outcome::result, serial_};
+            runner->now.ready = true;
+        }
+        for (source* subscription : event.subscriptions) {
+            if (subscription->destroyed) continue;
+            subscription->values.push_back(serial_);
+            share_out(*subscription);
+        }
+        break;
+    case op::renew_event:
+        for (source* subscription : event.subscriptions) subscription->destroyed = true;
+        renew(at(events_, code.a));
+        at(events_, code.a)->ignores_paused = event.ignores_paused;
+        break;
+    case op::subscribe:
+        renew(at(subscriptions_, code.a));
+        at(events_, code.b)->subscriptions.push_back(at(subscriptions_, code.a));
+        break;
+    case op::send:
+        note(channel.closed ? "refused" : "sent", {}, 0, ++serial_);
+        if (!channel.closed) channel.values.push_back(serial_);
+        share_out(channel);
+        break;
+    case op::close:
+        channel.closed = true;
+        share_out(channel);
+        break;
+    case op::renew_channel: renew(at(channels_, code.a)); break;
+    case op::renew_gate: renew(at(gates_, code.a)); break;
+    case op::complete: {
+        source& completion = *at(completions_, code.a);
+        ++serial_;
+        if (!completion.settled && !completion.destroyed)
+            completion.settled = outcome{code.b % 2 == 0 ? outcome::result : outcome::error, serial_};
+        break;
+    }
+    case op::drop_setter: at(completions_, code.a)->destroyed = true; break;
+    default: renew(at(completions_, code.a));
+    }
+}
+
+void world::look(const node& code, actor who) {
+    note("size", who, code.line, std::ssize(live_in(root_)));
+    for (const scope* each : scopes_) note("scope", who, code.line, std::ssize(live_in(*each)));
+    for (std::size_t i = 0; i < pair_count; ++i) {
+        note("queued", who, code.line,
+             std::ssize(channels_[i]->values) * 1000 + std::ssize(subscriptions_[i]->values));
+        note("holds", who, code.line, gates_[i]->holds);
+        note("number", who, code.line, std::lround(numbers_[i] * 100));
+    }
+    int states = 0;
+    for (const script& each : scripts_)
+        if (each.has_handle) states = fold(states, static_cast<int>(each.status));
+    note("states", who, code.line, states);
+}
+
+void world::keep(hold made, std::size_t slot, actor who) {
+    if (slot % (hold_count + 1) == hold_count && who.inside)
+        who.inside->locals.push_back({nullptr, 0, made});
+    else
+        release(std::exchange(at(holds_, slot), made));
+}
+
+void world::release(hold held) {
+    if (held.shut) {
+        --held.shut->holds;
+        share_out(*held.shut);
+    }
+    if (held.paused) {
+        --held.paused->pauses;
+        share_out_all();
+    }
+}
+
+void world::renew(source*& slot) {
+    if (slot) slot->destroyed = true;
+    slot = &all_sources_.emplace_back();
+    share_out_all();
+}
+
+std::size_t world::slot_at(std::size_t index, actor who) {
+    if (index == own_scope && who.self) return who.self->slot;
+    return index < scope_count ? index : 0;
+}
+
+scope& world::scope_at(std::size_t index, actor who) {
+    return *scopes_[slot_at(index, who)];
+}
+
+/// Somewhere to spawn or to make a scope.
+scope& world::place_at(std::size_t index, actor who) {
+    if (index == own_scope && who.self) return *who.self->home;
+    return index < scope_count ? *scopes_[index] : root_;
+}
+
+/// Null for a script whose spawn has not returned a handle.
+script* world::script_at(std::size_t index, actor who) {
+    script* found = who.self;
+    if (index != 0) found = index <= scripts_.size() ? &scripts_[scripts_.size() - index] : nullptr;
+    return found && found->has_handle ? found : nullptr;
+}
+
+void world::note(std::string_view what, actor who, int line, std::int64_t value) {
+    seen.push_back({what, who.number(), line, value});
+}
+
+} // namespace property::model

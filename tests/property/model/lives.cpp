@@ -1,0 +1,127 @@
+// How scripts start and end.
+
+#include "model.hpp"
+
+#include <algorithm>
+
+namespace property::model {
+
+script& world::make_script(const node& code, actor who) {
+    const bool any_place = code.what == op::spawn || code.what == op::crowd;
+    scope& home = any_place ? place_at(code.a, who) : scope_at(code.a, who);
+    script& made =
+        scripts_.emplace_back(script{static_cast<int>(scripts_.size()), &home, slot_at(code.a, who)});
+    made.root = &all_strands_.emplace_back(strand{&made, nullptr, bind(code.children.front(), {&made})});
+    if (live_.size() >= 64) reached.insert("more than 64 scripts");
+    return made;
+}
+
+void world::launch(script& made) {
+    if (made.home->closed) {
+        reached.insert("a spawn in a closed scope");
+        made.status = state::cancelled;
+        return;
+    }
+    live_.push_back(&made);
+    if (may_start(made))
+        start_now(made);
+    else
+        reached.insert("a restart from one of the old scripts");
+}
+
+void world::start_now(script& made) {
+    if (is_paused(made.home))
+        reached.insert("a spawn in a paused scope");
+    else
+        turn(*made.root);
+}
+
+bool world::may_start(const script& made) {
+    return std::ranges::none_of(made.replaces,
+                                [](const script* old) { return old->status == state::running; });
+}
+
+void world::cancel(script& victim) {
+    if (victim.status != state::running) return;
+    if (victim.dying) {
+        reached.insert("a cancel of a script that is being destroyed");
+    } else if (victim.executing) {
+        reached.insert("a cancel of a script that is executing");
+        victim.doomed = true;
+    } else {
+        if (victim.root->now.has_claim) reached.insert("a cancel of a waiter with a claim");
+        destroy(victim, state::cancelled);
+    }
+}
+
+void world::cancel(scope& target) {
+    const std::vector<script*> victims = live_in(target);
+    for (std::size_t i = victims.size(); i-- > 0;) cancel(*victims[i]);
+}
+
+void world::close(scope& target) {
+    target.closed = true;
+    for (scope& each : all_scopes_)
+        if (is_within(&each, &target)) each.closed = true;
+    cancel(target);
+}
+
+void world::destroy(script& victim, state end) {
+    ++depth_;
+    victim.dying = true;
+    unwind(*victim.root);
+    victim.status = end;
+    std::erase(live_, &victim);
+    for (strand* runner : strands())
+        if (runner->now.target == &victim) runner->now.ready = true;
+    if (end == state::failed && !victim.has_caller) report(victim);
+    const auto was_waiting = [&](const script* next) {
+        return std::ranges::count(next->replaces, &victim) != 0;
+    };
+    std::vector<script*> successors;
+    for (script* next : live_)
+        if (was_waiting(next) && may_start(*next)) successors.push_back(next);
+    for (script* next : successors)
+        if (next->status == state::running) start_now(*next);
+    --depth_;
+}
+
+/// Destroys branches right to left, and then tasks innermost first.
+void world::unwind(strand& runner) {
+    withdraw(runner);
+    while (!runner.stack.empty()) leave_task(runner);
+}
+
+void world::leave_task(strand& runner) {
+    const task left = std::move(runner.stack.back());
+    runner.stack.pop_back();
+    if (runner.owner->dying && left.code->what == op::fiber) reached.insert("a fiber unwound");
+    for (std::size_t i = left.locals.size(); i-- > 0;) {
+        const local& each = left.locals[i];
+        release(each.held);
+        if (!each.destructor) continue;
+        note("destroyed", {runner.owner}, each.destructor->line, each.serial);
+        for (const node& step : each.destructor->children) {
+            if (step.what == op::fail) continue;
+            if (runner.owner->dying) reached.insert("an action in a cancelled script's destructor");
+            act(step, {runner.owner});
+        }
+    }
+}
+
+void world::report(const script& failed) {
+    reached.insert(has_handler_ ? "a failure handled" : "a failure thrown");
+    if (has_handler_)
+        note("handled", {}, failed.number, *failed.error);
+    else
+        untold_.push_back(&failed);
+}
+
+std::vector<script*> world::live_in(const scope& target) const {
+    std::vector<script*> found;
+    for (script* each : live_)
+        if (is_within(each->home, &target)) found.push_back(each);
+    return found;
+}
+
+} // namespace property::model

@@ -1,0 +1,237 @@
+#pragma once
+
+#include "../program.hpp"
+#include "../trace.hpp"
+
+#include <array>
+#include <deque>
+#include <list>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <vector>
+
+// The rules of timing and order, as an interpreter that searches everything at every step. It includes
+// nothing of coframe, and frees nothing until the end.
+
+namespace property::model {
+
+/// A deadline this little past a tick falls on it.
+constexpr std::int64_t tolerance = one_frame / 1000;
+
+enum class state { running, finished, cancelled, abandoned, failed };
+enum class skipped { done, blocked, limit, deferred };
+
+struct outcome {
+    enum { result, error, abandoned } kind = result;
+    int value = 0;
+};
+
+/// Empty while a wait goes on.
+using progress = std::optional<outcome>;
+
+struct scope;
+
+struct skip_request {
+    scope* target;
+    std::size_t limit;
+};
+
+struct scope {
+    scope* parent = nullptr;
+    bool closed = false;
+    bool is_skipped = false;
+    int pauses = 0;
+    int half_speed = 2;
+    std::int64_t last_step = 0;
+    std::vector<skip_request> afterwards = {}; ///< Skips that wait for this one's to end.
+};
+
+struct strand;
+struct script;
+
+/// An event, a subscription, a channel, a gate or a completion.
+struct source {
+    std::deque<int> values;
+    std::vector<strand*> line; ///< Longest-waiting first.
+    std::vector<source*> subscriptions;
+    progress settled;
+    int holds = 0;
+    bool taken = false;
+    bool closed = false;
+    bool destroyed = false;
+    bool ignores_paused = false;
+};
+
+struct hold {
+    scope* paused = nullptr;
+    source* shut = nullptr;
+};
+
+struct local {
+    const node* destructor = nullptr;
+    int serial = 0;
+    hold held = {};
+};
+
+struct task {
+    const node* code;
+    std::size_t steps_begun = 0;
+    std::vector<local> locals = {};
+};
+
+struct wait {
+    const node* code = nullptr;
+    source* from = nullptr;
+    script* target = nullptr;
+    bool ready = false;
+    bool has_claim = false;          ///< On a value of a queue, or on an open gate.
+    const scope* sits_out = nullptr; ///< The skip of another scope that has come before its turn.
+    progress given = {};
+    std::int64_t length = 0;
+    std::int64_t left = 0;
+    float start = 0; ///< Of a tween.
+};
+
+[[nodiscard]] inline bool is_timed(const wait& now) {
+    return now.code &&
+           (now.code->what == op::sleep || now.code->what == op::animate || now.code->what == op::tween);
+}
+
+/// A script's own line of execution, or a branch.
+struct strand {
+    script* owner = nullptr;
+    strand* parent = nullptr;
+    wait first = {}; ///< What it is to await, until it starts.
+    wait now = {};
+    std::vector<task> stack = {};
+    std::vector<strand*> branches = {};
+    std::int64_t credit = 0;
+    progress end = {};
+};
+
+struct script {
+    int number = 0;
+    scope* home = nullptr;
+    std::size_t slot = 0; ///< What own_scope means to it.
+    strand* root = nullptr;
+    state status = state::running;
+    bool has_handle = false;
+    bool started = false;
+    bool executing = false;
+    bool doomed = false;
+    bool is_lost = false;
+    bool dying = false;
+    bool has_caller = false;
+    std::optional<int> error = {};
+    std::vector<script*> replaces = {};
+};
+
+/// Who does an action: the host, or a script's task, or its destructor or callback.
+struct actor {
+    script* self = nullptr;
+    task* inside = nullptr;
+    [[nodiscard]] int number() const { return self ? self->number : -1; }
+};
+
+class world {
+public:
+    explicit world(const program& code);
+
+    trace seen;
+    /// The rare situations that the program got into.
+    std::set<std::string_view> reached;
+
+private:
+    // time.cpp
+    void host(const node& step);
+    void tick();
+    void see_completions();
+    void run_ready();
+    strand* pick();
+    [[nodiscard]] static bool is_within(const scope* inner, const scope* outer);
+    [[nodiscard]] bool takes_part(const scope* home) const;
+    [[nodiscard]] bool is_paused(const scope* home) const;
+    [[nodiscard]] std::int64_t step_of(const scope* home) const;
+    [[nodiscard]] std::vector<strand*> strands() const;
+
+    // skips.cpp
+    skipped ask_for_skip(skip_request request);
+    skipped skip(skip_request request, bool finish_tick);
+    void run_deferred_skips(bool finish_tick);
+    void return_to_caller();
+    [[nodiscard]] static const scope* skip_of(const scope* home);
+
+    // turns.cpp
+    void turn(strand& first);
+    progress start(strand& runner);
+    progress proceed(strand& runner, progress got);
+    progress await(strand& runner, const wait& what);
+    progress start_branches(strand& parent);
+    void abandon(strand& runner);
+    progress settle(strand& branch, outcome end);
+
+    // waits.cpp
+    wait bind(const node& code, actor who);
+    progress begin_wait(strand& runner);
+    progress resume_wait(strand& runner);
+    progress call_back(strand& runner, bool first);
+    progress attempt(strand& runner, bool first);
+    outcome finish(strand& runner, outcome got);
+    void withdraw(strand& runner);
+    void share_out(source& from);
+    void share_out_all();
+
+    // lives.cpp
+    script& make_script(const node& code, actor who);
+    void launch(script& made);
+    void start_now(script& made);
+    [[nodiscard]] static bool may_start(const script& made);
+    void cancel(script& victim);
+    void cancel(scope& target);
+    void close(scope& target);
+    void destroy(script& victim, state end);
+    void unwind(strand& runner);
+    void leave_task(strand& runner);
+    void report(const script& failed);
+    [[nodiscard]] std::vector<script*> live_in(const scope& target) const;
+
+    // actions.cpp
+    progress act(const node& code, actor who);
+    void signal(const node& code);
+    void look(const node& code, actor who);
+    void keep(hold made, std::size_t slot, actor who);
+    void release(hold held);
+    void renew(source*& slot);
+    static std::size_t slot_at(std::size_t index, actor who);
+    scope& scope_at(std::size_t index, actor who);
+    scope& place_at(std::size_t index, actor who);
+    script* script_at(std::size_t index, actor who);
+    void note(std::string_view what, actor who, int line, std::int64_t value = 0);
+
+    std::list<scope> all_scopes_;
+    std::list<source> all_sources_;
+    std::list<strand> all_strands_;
+    std::list<node> timers_;
+    std::deque<script> scripts_;
+    std::vector<script*> live_; ///< In spawn order.
+
+    scope root_;
+    std::array<scope*, scope_count> scopes_{};
+    std::array<hold, hold_count> holds_{};
+    std::array<source*, pair_count> events_{}, subscriptions_{}, channels_{}, gates_{}, completions_{};
+    std::array<bool, pair_count> flags_{};
+    std::array<float, pair_count> numbers_{};
+
+    int frame_ = 0;
+    int serial_ = 0; ///< Numbers locals, values and errors.
+    int depth_ = 0;  ///< Of turns and teardowns under way.
+    bool has_handler_ = false;
+    bool resumed_ = false;
+    scope* skipping_ = nullptr; ///< The innermost.
+    int skips_ = 0;
+    std::deque<skip_request> deferred_skips_;
+    std::vector<const script*> untold_;
+};
+
+} // namespace property::model

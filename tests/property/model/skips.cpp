@@ -1,0 +1,76 @@
+// Ticks for one scope alone.
+
+#include "model.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace property::model {
+
+skipped world::ask_for_skip(skip_request request) {
+    if (request.target->closed) return skipped::done;
+    if (depth_ == 0) return skip(request, false);
+    if (!request.target->is_skipped) deferred_skips_.push_back(request);
+    return skipped::deferred;
+}
+
+skipped world::skip(skip_request request, bool finish_tick) {
+    scope& target = *request.target;
+    if (live_in(target).empty()) return skipped::done;
+    if (skipping_) reached.insert("a skip inside a skip");
+    scope* const outer = std::exchange(skipping_, &target);
+    target.is_skipped = true;
+    for (strand* runner : strands())
+        if (takes_part(runner->owner->home)) runner->now.sits_out = nullptr;
+    share_out_all();
+
+    const auto will_wake = [&](const strand* runner) {
+        const scope* home = runner->owner->home;
+        return is_timed(runner->now) && !runner->now.ready && takes_part(home) && !is_paused(home) &&
+               step_of(home) > 0;
+    };
+    if (finish_tick) run_ready();
+    skipped result = skipped::limit;
+    for (std::size_t ticks = 0; ticks < request.limit && result == skipped::limit && !live_in(target).empty();
+         ++ticks) {
+        resumed_ = false;
+        tick();
+        if (!resumed_ && std::ranges::none_of(strands(), will_wake)) result = skipped::blocked;
+    }
+
+    for (strand* runner : strands())
+        if (runner->now.sits_out == &target) runner->now.sits_out = nullptr;
+    target.is_skipped = false;
+    skipping_ = outer;
+    resumed_ = true;
+    std::ranges::copy(std::exchange(target.afterwards, {}), std::back_inserter(deferred_skips_));
+    return live_in(target).empty() ? skipped::done : result;
+}
+
+void world::run_deferred_skips(bool finish_tick) {
+    for (std::deque<skip_request> pending;;) {
+        std::ranges::copy(std::exchange(deferred_skips_, {}), std::back_inserter(pending));
+        if (pending.empty()) return;
+        const skip_request next = pending.front();
+        pending.pop_front();
+        const auto is_in_the_way = [&](const scope& each) {
+            return each.is_skipped && is_within(&each, next.target);
+        };
+        if (std::ranges::any_of(all_scopes_, is_in_the_way))
+            skipping_->afterwards.push_back(next);
+        else
+            skip(next, finish_tick);
+    }
+}
+
+/// At the end of a call. If it was the host's, the scheduler has control for the last time.
+void world::return_to_caller() {
+    if (depth_ == 0) run_deferred_skips(false);
+}
+
+/// The innermost scope around `home` that is being skipped.
+const scope* world::skip_of(const scope* home) {
+    return !home || home->is_skipped ? home : skip_of(home->parent);
+}
+
+} // namespace property::model

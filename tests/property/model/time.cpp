@@ -1,0 +1,140 @@
+// Ticks, local time, and the choice of what runs next.
+
+#include "model.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace property::model {
+namespace {
+
+void collect(strand* runner, std::vector<strand*>& found) {
+    found.push_back(runner);
+    for (strand* branch : runner->branches) collect(branch, found);
+}
+
+bool waits_for(const strand* runner, op what) {
+    return runner->now.code && runner->now.code->what == what;
+}
+
+} // namespace
+
+world::world(const program& code) {
+    for (std::size_t i = 0; i < scope_count; ++i)
+        scopes_[i] = &all_scopes_.emplace_back(scope{&place_at(first_parents[i], {})});
+    for (auto* kind : {&events_, &subscriptions_, &channels_, &gates_, &completions_})
+        for (source*& slot : *kind) renew(slot);
+    events_[1]->ignores_paused = true;
+    for (std::size_t i = 0; i < pair_count; ++i) events_[i]->subscriptions = {subscriptions_[i]};
+
+    for (const node& step : code.steps) host(step);
+    if (!has_handler_) host(node{op::handler});
+    note("end", {}, 0);
+    close(root_);
+    for (const script& each : scripts_) {
+        if (!each.has_handle) continue;
+        note("state", {}, each.number, static_cast<int>(each.status));
+        if (each.status == state::finished) note("result", {}, each.number, each.root->end->value);
+    }
+}
+
+void world::host(const node& step) {
+    const auto tell = [&](std::string_view how) {
+        for (const script* failed : std::exchange(untold_, {})) note(how, {}, failed->number, *failed->error);
+    };
+    if (step.what == op::tick) {
+        for (std::size_t i = 0; i <= step.a; ++i) {
+            note("tick", {}, step.line, ++frame_);
+            tick();
+            tell("thrown");
+        }
+    } else if (step.what == op::flush) {
+        see_completions();
+        run_ready();
+        tell("thrown");
+    } else if (step.what == op::handler) {
+        has_handler_ = !has_handler_;
+        if (has_handler_) tell("handled");
+    } else if (step.what != op::observe) {
+        act(step, {});
+        return_to_caller();
+    }
+    look(step, {});
+}
+
+void world::see_completions() {
+    for (strand* runner : strands())
+        if (waits_for(runner, op::completion) && (runner->now.from->settled || runner->now.from->destroyed))
+            runner->now.ready = true;
+}
+
+void world::tick() {
+    see_completions();
+    const auto is_ticked = [&](const scope* home) { return takes_part(home) && !is_paused(home); };
+    root_.last_step = one_frame;
+    for (scope& each : all_scopes_)
+        if (takes_part(&each)) each.last_step = step_of(&each);
+    for (strand* runner : strands()) {
+        wait& now = runner->now;
+        if (!now.code || !is_ticked(runner->owner->home)) continue;
+        if (is_timed(now) && now.left > tolerance) now.left -= step_of(runner->owner->home);
+        if (waits_for(runner, op::sleep) ? now.left <= tolerance
+                                         : now.code->what >= op::until && now.code->what <= op::next_frame)
+            now.ready = true;
+    }
+    run_ready();
+}
+
+void world::run_ready() {
+    while (strand* next = pick()) {
+        turn(*next);
+        run_deferred_skips(true);
+    }
+}
+
+strand* world::pick() {
+    for (strand* runner : strands()) {
+        const script& owner = *runner->owner;
+        wait& now = runner->now;
+        if (now.sits_out || !(owner.started ? now.ready : may_start(owner))) continue;
+        if (!is_paused(owner.home)) {
+            if (takes_part(owner.home)) return runner;
+            now.sits_out = skipping_;
+            continue;
+        }
+        reached.insert("ready while paused");
+        if (now.has_claim && !(now.from->destroyed && now.code->what == op::acquire)) {
+            reached.insert("a claim passed on by a paused waiter");
+            now.has_claim = now.ready = false;
+            share_out(*now.from);
+            return pick();
+        }
+    }
+    return nullptr;
+}
+
+bool world::is_within(const scope* inner, const scope* outer) {
+    return inner && (inner == outer || is_within(inner->parent, outer));
+}
+
+bool world::takes_part(const scope* home) const {
+    return skip_of(home) == skipping_;
+}
+
+bool world::is_paused(const scope* home) const {
+    return home && !home->is_skipped && (home->pauses > 0 || is_paused(home->parent));
+}
+
+std::int64_t world::step_of(const scope* home) const {
+    return !home || home->is_skipped ? one_frame : step_of(home->parent) * home->half_speed / 2;
+}
+
+/// In the order in which they are picked.
+std::vector<strand*> world::strands() const {
+    std::vector<strand*> found;
+    found.reserve(2 * live_.size());
+    for (const script* each : live_) collect(each->root, found);
+    return found;
+}
+
+} // namespace property::model

@@ -1,0 +1,57 @@
+#include "check.hpp"
+#include "generator.hpp"
+#include "model/model.hpp"
+
+#include "support/catch.hpp"
+
+#include <rapidcheck.h>
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+
+using namespace property;
+
+TEST_CASE("any program does on the scheduler just what it does on the model", "[model]") {
+    CHECK(rc::check([] {
+        const std::string faults = faults_of(*programs());
+        if (!faults.empty()) RC_FAIL(faults);
+    }));
+}
+
+TEST_CASE("a thousand programs use every operation and get into every rare situation", "[reach]") {
+    std::set<std::string_view> missing{"a branch throwing beside others",
+                                       "a caller cancelled during scope.run",
+                                       "a cancel of a script that is being destroyed",
+                                       "a cancel of a script that is executing",
+                                       "a cancel of a waiter with a claim",
+                                       "a claim passed on by a paused waiter",
+                                       "a failure handled",
+                                       "a failure thrown",
+                                       "a fiber unwound",
+                                       "a restart from one of the old scripts",
+                                       "a skip inside a skip",
+                                       "a spawn in a closed scope",
+                                       "a spawn in a paused scope",
+                                       "a wait covered by the credit",
+                                       "an abandoned branch dropping out",
+                                       "an abandoned wait",
+                                       "an acquirer finding the gate shut again",
+                                       "an action in a cancelled script's destructor",
+                                       "an event missed in a pause",
+                                       "more than 64 scripts",
+                                       "ready while paused",
+                                       "skip: blocked",
+                                       "skip: deferred",
+                                       "skip: done",
+                                       "skip: limit"};
+    for (std::size_t i = 0; !is_host_only(static_cast<op>(i)); ++i)
+        missing.insert(name_of(static_cast<op>(i)));
+
+    for (std::uint64_t seed = 0; seed < 1000 && !missing.empty(); ++seed) {
+        const program code = programs()(rc::Random{seed}, rc::kNominalSize).value();
+        for (const std::string_view situation : model::world{code}.reached) missing.erase(situation);
+    }
+    CHECK(missing == std::set<std::string_view>{});
+}

@@ -1,0 +1,174 @@
+// What the host, scripts and destructors can do.
+
+#include "stage.hpp"
+
+#include <cmath>
+#include <stdexcept>
+#include <tuple>
+#include <utility>
+
+namespace property::stage {
+namespace {
+
+std::size_t slot_at(std::size_t index, actor who) {
+    if (index == own_scope) return who.slot;
+    return index < scope_count ? index : 0;
+}
+
+template <class... Things>
+void relocate(Things&... things) {
+    std::tuple<Things...> elsewhere{std::move(things)...};
+    std::tie(things...) = std::move(elsewhere);
+}
+
+} // namespace
+
+locals::~locals() {
+    for (; !items.empty(); items.pop_back()) {
+        const local& last = items.back();
+        if (!last.destructor) continue;
+        place_.note("destroyed", who_, last.destructor->line, last.serial);
+        for (const node& step : last.destructor->children)
+            if (step.what != op::fail) place_.act(step, who_);
+    }
+}
+
+void world::act(const node& code, actor who) {
+    switch (code.what) {
+    case op::local:
+        who.inside->items.push_back({&code, ++serial_});
+        note("made", who, code.line, serial_);
+        break;
+    case op::fail:
+        if (who.number < 0) break;
+        note("threw", who, code.line, ++serial_);
+        throw mishap{serial_};
+    case op::spawn:
+    case op::restart: spawn(code, who); break;
+    case op::crowd:
+        for (std::size_t i = 0; i < crowd_size; ++i) spawn(code, who);
+        break;
+    case op::cancel: script_at(code.a, who).cancel(); break;
+    case op::cancel_scope: scope_at(code.a, who).cancel(); break;
+    case op::renew_scope:
+        scope_at(code.a, who) =
+            with_place(code.b, who, [](const auto& parent) { return parent.make_scope(); });
+        break;
+    case op::pause: keep(scope_at(code.a, who).pause(), code.b, who); break;
+    case op::block: keep(at(gates_, code.a).block(), code.b, who); break;
+    case op::release: at(holds_, code.a).release(); break;
+    case op::speed: scope_at(code.a, who).set_speed(at(half_speeds, code.b) / 2.0); break;
+    case op::skip:
+        if (++skips_ > most_skips) break;
+        note("skipped", who, code.line,
+             static_cast<int>(scope_at(code.a, who).skip(coframe::frames(code.b))));
+        break;
+    case op::toggle: at(flags_, code.a) = !at(flags_, code.a); break;
+    case op::relocate:
+        relocate(scopes_, holds_, events_, subscriptions_, channels_, gates_, completions_, setters_);
+        break;
+    case op::look: look(code, who); break;
+    default: signal(code);
+    }
+}
+
+void world::spawn(const node& code, actor who) {
+    if (scripts_.size() >= most_scripts) return;
+    const actor child = new_script(code, who);
+    spawned& record = scripts_.back();
+    const auto start = [&](auto... what) {
+        const std::string name = std::to_string(child.number);
+        if (code.what == op::restart) return scope_at(code.a, who).restart(name, std::move(what)...);
+        return with_place(code.a, who,
+                          [&](const auto& place) { return place.spawn(name, std::move(what)...); });
+    };
+    task work = as_task(code.children.front(), child);
+    record.handle = code.b % 2 == 0
+                        ? start(std::move(work))
+                        : start([](task given, const token&) { return given; }, std::move(work), token{});
+    record.has_handle = true;
+}
+
+actor world::new_script(const node& code, actor who) {
+    scripts_.emplace_back();
+    return {static_cast<int>(scripts_.size()) - 1, slot_at(code.a, who)};
+}
+
+void world::signal(const node& code) {
+    const std::size_t index = code.a % pair_count;
+    switch (code.what) {
+    case op::notify: events_[index].notify(token{++serial_}); break;
+    case op::renew_event:
+        events_[index] = coframe::event<token>{index == 0 ? coframe::while_paused::deliver
+                                                          : coframe::while_paused::ignore};
+        break;
+    case op::subscribe: subscriptions_[index] = at(events_, code.b).subscribe(); break;
+    case op::send:
+        try {
+            channels_[index].send(token{++serial_});
+            ledger_.sent(index, serial_);
+            note("sent", {}, 0, serial_);
+        } catch (const std::logic_error&) {
+            note("refused", {}, 0, serial_);
+        }
+        break;
+    case op::close: channels_[index].close(); break;
+    case op::renew_channel:
+        channels_[index] = {};
+        ledger_.renewed(index);
+        break;
+    case op::renew_gate: gates_[index] = {}; break;
+    case op::complete:
+        if (code.b % 2 == 0)
+            setters_[index].set(token{++serial_});
+        else
+            setters_[index].fail(std::make_exception_ptr(mishap{++serial_}));
+        break;
+    case op::drop_setter: setters_[index] = {}; break;
+    default: completions_[index] = {}; setters_[index] = completions_[index].setter();
+    }
+}
+
+void world::look(const node& code, actor who) {
+    note("size", who, code.line, static_cast<std::int64_t>(scheduler_->size()));
+    for (const coframe::scope& each : scopes_)
+        note("scope", who, code.line, static_cast<std::int64_t>(each.size()));
+    for (std::size_t i = 0; i < pair_count; ++i) {
+        ledger_.expect_queued(i, channels_[i].size());
+        note("queued", who, code.line,
+             static_cast<std::int64_t>(channels_[i].size() * 1000 + subscriptions_[i].size()));
+        note("holds", who, code.line, std::ssize(gates_[i].holders()));
+        note("number", who, code.line, std::lround(numbers_[i] * 100));
+    }
+    int states = 0;
+    for (const spawned& each : scripts_)
+        if (each.has_handle) states = fold(states, static_cast<int>(each.handle.state()));
+    note("states", who, code.line, states);
+
+    // A snapshot has to be safe at any moment, also in the middle of a teardown.
+    if (code.what == op::look && scheduler_->snapshot().scripts.size() != scheduler_->size())
+        complaints.emplace_back("the snapshot and size() disagree");
+}
+
+void world::keep(coframe::hold made, std::size_t slot, actor who) {
+    if (slot % (hold_count + 1) == hold_count && who.inside)
+        who.inside->items.push_back({nullptr, 0, std::move(made)});
+    else
+        at(holds_, slot) = std::move(made);
+}
+
+coframe::scope& world::scope_at(std::size_t index, actor who) {
+    return scopes_[slot_at(index, who)];
+}
+
+coframe::script_handle<> world::script_at(std::size_t index, actor who) const {
+    const std::size_t number = index == 0 ? static_cast<std::size_t>(who.number) : scripts_.size() - index;
+    if (number >= scripts_.size()) return {};
+    return scripts_[number].handle;
+}
+
+void world::note(std::string_view what, actor who, int line, std::int64_t value) {
+    seen.push_back({what, who.number, line, value});
+}
+
+} // namespace property::stage

@@ -1,0 +1,83 @@
+// The host's loop.
+
+#include "stage.hpp"
+
+#include <stdexcept>
+
+namespace property::stage {
+
+int current_error() {
+    try {
+        throw;
+    } catch (const mishap& error) {
+        return error.serial;
+    } catch (const std::logic_error&) {
+        return taken_twice;
+    }
+}
+
+world::world(const program& code) {
+    {
+        coframe::scheduler scripts;
+        scheduler_ = &scripts; // destructors use it while it is being destroyed
+        for (std::size_t i = 0; i < scope_count; ++i) act({op::renew_scope, i, first_parents[i]}, {});
+        for (std::size_t i = 0; i < pair_count; ++i)
+            for (const op what : {op::renew_event, op::subscribe, op::renew_completion})
+                act({what, i, i}, {});
+
+        for (const node& step : code.steps) host(step);
+        if (!has_handler_) host(node{op::handler});
+        note("end", {}, 0);
+    }
+    scheduler_ = nullptr;
+    finish();
+}
+
+void world::host(const node& step) {
+    const auto advance = [&](auto member) {
+        try {
+            (scheduler_->*member)();
+        } catch (const coframe::script_error& error) {
+            for (const coframe::script_failure& failure : error.failures()) tell("thrown", failure);
+        }
+    };
+    if (step.what == op::tick) {
+        for (std::size_t i = 0; i <= step.a; ++i) {
+            note("tick", {}, step.line, static_cast<std::int64_t>(scheduler_->frame()) + 1);
+            advance(&coframe::scheduler::tick);
+        }
+    } else if (step.what == op::flush) {
+        advance(&coframe::scheduler::flush);
+    } else if (step.what == op::handler) {
+        has_handler_ = !has_handler_;
+        if (has_handler_)
+            scheduler_->on_error(
+                [this](const coframe::script_failure& failure) { tell("handled", failure); });
+        else
+            scheduler_->on_error({});
+    } else if (step.what == op::observe) {
+        scheduler_->observe(&observer_);
+    } else {
+        act(step, {});
+    }
+    look(step, {});
+}
+
+void world::tell(std::string_view how, const coframe::script_failure& failure) {
+    try {
+        std::rethrow_exception(failure.error);
+    } catch (...) {
+        note(how, {}, std::stoi(failure.name), current_error());
+    }
+}
+
+void world::finish() {
+    observer_.expect_all_ended();
+    for (std::size_t i = 0; i < scripts_.size(); ++i) {
+        if (!scripts_[i].has_handle) continue;
+        note("state", {}, static_cast<int>(i), static_cast<int>(scripts_[i].handle.state()));
+        if (const int* result = scripts_[i].handle.result()) note("result", {}, static_cast<int>(i), *result);
+    }
+}
+
+} // namespace property::stage
