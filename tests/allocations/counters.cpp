@@ -9,9 +9,11 @@
 namespace {
 
 std::size_t calls_of_new = 0;
+std::size_t calls_of_delete = 0;
 
 // Not every C library has aligned_alloc, so the start of the real block is kept just before the aligned one.
-void* take(std::size_t bytes, std::size_t alignment) noexcept {
+void* take(std::size_t bytes, std::size_t alignment) {
+    if (refuse_allocation && refuse_allocation()) throw std::bad_alloc{};
     auto* start = static_cast<std::byte*>(std::malloc(sizeof(void*) + alignment + bytes));
     if (!start) std::abort();
     std::byte* block = start + sizeof(void*);
@@ -24,9 +26,23 @@ void give_back(void* block) noexcept {
     if (block) std::free(static_cast<void**>(block)[-1]);
 }
 
-void* count_and_take(std::size_t bytes, std::align_val_t alignment = std::align_val_t{16}) noexcept {
+void* count_and_take(std::size_t bytes, std::align_val_t alignment = std::align_val_t{16}) {
+    void* block = take(bytes, static_cast<std::size_t>(alignment));
     ++calls_of_new;
-    return take(bytes, static_cast<std::size_t>(alignment));
+    return block;
+}
+
+void* take_or_null(std::size_t bytes) noexcept {
+    try {
+        return count_and_take(bytes);
+    } catch (const std::bad_alloc&) {
+        return nullptr;
+    }
+}
+
+void count_and_give_back(void* block) noexcept {
+    if (block) ++calls_of_delete;
+    give_back(block);
 }
 
 } // namespace
@@ -35,11 +51,18 @@ std::size_t global_allocations() {
     return calls_of_new;
 }
 
+std::size_t global_blocks_out() {
+    return calls_of_new - calls_of_delete;
+}
+
+bool (*refuse_allocation)() = nullptr;
+
 void* counting_resource::do_allocate(std::size_t bytes, std::size_t alignment) {
     if (exhausted) throw std::bad_alloc{};
+    void* block = take(bytes, alignment);
     ++allocations;
     bytes_out += bytes;
-    return take(bytes, alignment);
+    return block;
 }
 
 void counting_resource::do_deallocate(void* block, std::size_t bytes, std::size_t) {
@@ -54,16 +77,16 @@ counting_resource host_memory;
 // clang-format off
 void* operator new(std::size_t bytes) { return count_and_take(bytes); }
 void* operator new[](std::size_t bytes) { return count_and_take(bytes); }
-void* operator new(std::size_t bytes, const std::nothrow_t&) noexcept { return count_and_take(bytes); }
-void* operator new[](std::size_t bytes, const std::nothrow_t&) noexcept { return count_and_take(bytes); }
+void* operator new(std::size_t bytes, const std::nothrow_t&) noexcept { return take_or_null(bytes); }
+void* operator new[](std::size_t bytes, const std::nothrow_t&) noexcept { return take_or_null(bytes); }
 void* operator new(std::size_t bytes, std::align_val_t to) { return count_and_take(bytes, to); }
 void* operator new[](std::size_t bytes, std::align_val_t to) { return count_and_take(bytes, to); }
-void operator delete(void* block) noexcept { give_back(block); }
-void operator delete[](void* block) noexcept { give_back(block); }
-void operator delete(void* block, std::size_t) noexcept { give_back(block); }
-void operator delete[](void* block, std::size_t) noexcept { give_back(block); }
-void operator delete(void* block, std::align_val_t) noexcept { give_back(block); }
-void operator delete[](void* block, std::align_val_t) noexcept { give_back(block); }
-void operator delete(void* block, std::size_t, std::align_val_t) noexcept { give_back(block); }
-void operator delete[](void* block, std::size_t, std::align_val_t) noexcept { give_back(block); }
+void operator delete(void* block) noexcept { count_and_give_back(block); }
+void operator delete[](void* block) noexcept { count_and_give_back(block); }
+void operator delete(void* block, std::size_t) noexcept { count_and_give_back(block); }
+void operator delete[](void* block, std::size_t) noexcept { count_and_give_back(block); }
+void operator delete(void* block, std::align_val_t) noexcept { count_and_give_back(block); }
+void operator delete[](void* block, std::align_val_t) noexcept { count_and_give_back(block); }
+void operator delete(void* block, std::size_t, std::align_val_t) noexcept { count_and_give_back(block); }
+void operator delete[](void* block, std::size_t, std::align_val_t) noexcept { count_and_give_back(block); }
 // clang-format on
