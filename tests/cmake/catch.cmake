@@ -24,7 +24,7 @@ file(CONFIGURE OUTPUT catch_header.cpp CONTENT "")
 add_library(catch_header OBJECT "${CMAKE_CURRENT_BINARY_DIR}/catch_header.cpp")
 target_link_libraries(catch_header PRIVATE catch_settings)
 target_precompile_headers(catch_header PRIVATE support/catch.hpp
-    <array> <chrono> <coroutine> <functional> <list> <map> <memory> <optional> <string> <variant> <vector>)
+    <coframe/coframe.hpp> <array> <list> <map> <memory> <optional> <string> <variant> <vector>)
 
 function(coframe_use_catch target)
     target_link_libraries(${target} PRIVATE catch_settings)
