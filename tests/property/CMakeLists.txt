@@ -7,7 +7,6 @@ add_library(property_model OBJECT program.cpp ${model_sources})
 
 file(GLOB stage_sources CONFIGURE_DEPENDS "stage/*.cpp")
 add_library(property_stage OBJECT check.cpp ${stage_sources})
-target_include_directories(property_stage PRIVATE ..)
 target_link_libraries(property_stage PRIVATE coframe::fiber)
 set_target_properties(property_model PROPERTIES UNITY_BUILD ON)
 

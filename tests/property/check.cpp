@@ -2,16 +2,35 @@
 
 #include "check.hpp"
 
-#include "counting_resource.hpp"
 #include "model/model.hpp"
 #include "stage/stage.hpp"
 
 #include <algorithm>
+#include <memory_resource>
 #include <set>
 #include <sstream>
 
 namespace property {
 namespace {
+
+/// Counts what coframe holds. Blocks have their exact sizes, so that AddressSanitizer sees any overrun.
+struct exact_memory final : std::pmr::memory_resource {
+    exact_memory() { coframe::set_memory_resource(this); }
+
+    void* do_allocate(std::size_t size, std::size_t alignment) override {
+        bytes += size;
+        return std::pmr::new_delete_resource()->allocate(size, alignment);
+    }
+    void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
+        bytes -= size;
+        std::pmr::new_delete_resource()->deallocate(block, size, alignment);
+    }
+    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
+        return this == &other;
+    }
+
+    std::size_t bytes = 0;
+} memory;
 
 std::ostream& operator<<(std::ostream& out, const entry& shown) {
     return out << "script " << shown.script << ", line " << shown.line << ": " << shown.what << ' '
@@ -64,7 +83,6 @@ void audit(const trace& seen, std::vector<std::string>& complaints) {
 } // namespace
 
 std::string faults_of(const program& code) {
-    const counting_resource& memory = counting_resource::installed();
     const std::size_t bytes_before = memory.bytes; // so that one leak does not spoil the shrinking
     std::vector<std::string> complaints;
     std::string faults;
@@ -76,7 +94,8 @@ std::string faults_of(const program& code) {
     }
     if (std::exchange(stage::token::alive, 0) != 0)
         complaints.emplace_back("a value or a parameter was not destroyed once");
-    if (memory.bytes_in_use() != bytes_before) complaints.emplace_back("memory is left");
+    if (memory.bytes != bytes_before) coframe::release_unused_memory();
+    if (memory.bytes != bytes_before) complaints.emplace_back("memory is left");
     for (const std::string& complaint : complaints) faults += complaint + '\n';
     return faults;
 }

@@ -2,6 +2,7 @@
 
 #include "model.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -125,8 +126,11 @@ void world::signal(const node& code) {
 }
 
 void world::look(const node& code, actor who) {
-    note("size", who, code.line, std::ssize(live_in(root_)));
-    for (const scope* each : scopes_) note("scope", who, code.line, std::ssize(live_in(*each)));
+    note("size", who, code.line, std::ssize(live_));
+    for (const scope* each : scopes_) {
+        const auto is_inside = [&](const script* live) { return is_within(live->home, each); };
+        note("scope", who, code.line, std::ranges::count_if(live_, is_inside));
+    }
     for (std::size_t i = 0; i < pair_count; ++i) {
         note("queued", who, code.line,
              std::ssize(channels_[i]->values) * 1000 + std::ssize(subscriptions_[i]->values));

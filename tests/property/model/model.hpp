@@ -52,7 +52,7 @@ struct script;
 
 /// An event, a subscription, a channel, a gate or a completion.
 struct source {
-    std::deque<int> values;
+    std::vector<int> values;
     std::vector<strand*> line; ///< Longest-waiting first.
     std::vector<source*> subscriptions;
     progress settled;
@@ -230,7 +230,7 @@ private:
     bool resumed_ = false;
     scope* skipping_ = nullptr; ///< The innermost.
     int skips_ = 0;
-    std::deque<skip_request> deferred_skips_;
+    std::vector<skip_request> deferred_skips_;
     std::vector<const script*> untold_;
 };
 

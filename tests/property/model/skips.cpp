@@ -48,11 +48,11 @@ skipped world::skip(skip_request request, bool finish_tick) {
 }
 
 void world::run_deferred_skips(bool finish_tick) {
-    for (std::deque<skip_request> pending;;) {
+    for (std::vector<skip_request> pending;;) {
         std::ranges::copy(std::exchange(deferred_skips_, {}), std::back_inserter(pending));
         if (pending.empty()) return;
         const skip_request next = pending.front();
-        pending.pop_front();
+        pending.erase(pending.begin());
         const auto is_in_the_way = [&](const scope& each) {
             return each.is_skipped && is_within(&each, next.target);
         };

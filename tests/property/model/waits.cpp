@@ -125,7 +125,7 @@ progress world::attempt(strand& runner, bool first) {
     case op::receive:
         if (now.has_claim) {
             const int value = from->values.front();
-            from->values.pop_front();
+            from->values.erase(from->values.begin());
             if (now.code->what == op::receive) note("received", {}, 0, value);
             return result(value);
         }
