@@ -13,7 +13,7 @@ constexpr std::uint32_t most_cancellations = 100'000;
 
 fiber_context::fiber_context(fiber_body& body, std::size_t stack_size, int line)
     : line_(line), body_(&body), stack_(&take_stack(stack_size)) {
-    switch_.prepare(stack_->memory(), start, this);
+    switch_.prepare(stack_->memory(), stack_->serial, start, this);
 }
 
 fiber_context::~fiber_context() {

@@ -130,7 +130,9 @@ fiber_stack& take_stack(std::size_t bytes) {
     const std::size_t kind = kind_of(bytes);
     std::uint64_t serial = 0;
     fiber_stack* spare = spares().take(kind, serial);
-    return spare ? *spare : map_stack(kind, serial);
+    fiber_stack& stack = spare ? *spare : map_stack(kind, serial);
+    stack.serial = static_cast<std::uint32_t>(serial);
+    return stack;
 }
 
 void give_back(fiber_stack& stack) noexcept {

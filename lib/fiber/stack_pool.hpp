@@ -24,6 +24,7 @@ struct alignas(block_alignment) fiber_stack : link<by_size>, link<by_age> {
 
     std::byte* bottom;
     std::size_t kind;
+    std::uint32_t serial = 0;      // counts up with each stack that is taken
     std::uint64_t spare_since = 0; // in stacks taken
 };
 

@@ -1,3 +1,4 @@
+#include "lookahead.hpp"
 #include "sanitizers.hpp"
 
 #include <coframe/detail/fiber_switch.hpp>
@@ -28,15 +29,20 @@ exception_state* exceptions_of_this_thread() noexcept {
 
 } // namespace
 
-thread_state state_of_this_thread() noexcept {
+thread_state fiber_switch::approach() const noexcept {
+    static constinit lookahead stacks;
+    stacks.before_turn(serial_, other_);
+
     static constinit thread_local thread_state known{};
     if (!known.running) [[unlikely]]
         known = {&running_side_stack(), exceptions_of_this_thread()};
     return known;
 }
 
-void fiber_switch::prepare(std::span<std::byte> stack, entry_point entry, void* data) noexcept {
+void fiber_switch::prepare(std::span<std::byte> stack, std::uint32_t serial, entry_point entry,
+                           void* data) noexcept {
     other_ = context::make_fcontext(stack.data() + stack.size(), stack.size(), entry);
+    serial_ = serial;
     data_ = data;
     sanitized_ = __sanitizer_start_switch_fiber || __tsan_create_fiber;
     other_bottom_ = stack.data();

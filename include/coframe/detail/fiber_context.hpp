@@ -86,12 +86,17 @@ private:
     /// The thread's state is swapped only here, on the host's side. The fiber may wake on another thread,
     /// and the compiler would not expect the address of a thread-local to change under it.
     void enter() noexcept {
-        const thread_state thread = state_of_this_thread();
+        const thread_state thread = switch_.approach();
         side_stack* const outer = std::exchange(*thread.running, this);
-        std::swap(*thread.exceptions, exceptions_);
+        swap_exceptions(*thread.exceptions);
         switch_.jump();
-        std::swap(*thread.exceptions, exceptions_);
+        swap_exceptions(*thread.exceptions);
         *thread.running = outer;
+    }
+
+    void swap_exceptions(exception_state& of_thread) noexcept {
+        if (!of_thread.is_clear() || !exceptions_.is_clear()) [[unlikely]]
+            std::swap(of_thread, exceptions_);
     }
 
     static void start(boost::context::detail::transfer_t from) noexcept;

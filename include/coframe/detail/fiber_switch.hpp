@@ -5,6 +5,7 @@
 #include <boost/context/detail/fcontext.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace coframe::detail {
@@ -12,6 +13,8 @@ namespace coframe::detail {
 /// What the C++ runtime keeps for each thread, as the Itanium ABI lays it out. If fibers shared it, one
 /// that waits in a catch block would rethrow another's exception.
 struct exception_state {
+    [[nodiscard]] bool is_clear() const noexcept { return !caught && uncaught == 0; }
+
     void* caught;
     unsigned uncaught;
 #if defined(__ARM_EABI__)
@@ -23,8 +26,6 @@ struct thread_state {
     side_stack** running;
     exception_state* exceptions;
 };
-
-[[nodiscard]] thread_state state_of_this_thread() noexcept;
 
 /// Passes control to and fro between a stack and whoever runs it, and keeps the sanitizers informed.
 ///
@@ -38,7 +39,10 @@ public:
     fiber_switch(const fiber_switch&) = delete;
 
     /// The first jump() will call `entry` on `stack`, with `data`.
-    void prepare(std::span<std::byte> stack, entry_point entry, void* data) noexcept;
+    void prepare(std::span<std::byte> stack, std::uint32_t serial, entry_point entry, void* data) noexcept;
+
+    /// Comes before each jump into the stack. Gives the state of the calling thread.
+    [[nodiscard]] thread_state approach() const noexcept;
 
     /// From either side to the other. It is inline because the processor mispredicts each return from a
     /// function that was entered before a switch.
@@ -60,6 +64,7 @@ private:
     void jump_sanitized(bool for_good) noexcept;
 
     bool sanitized_ = false;
+    std::uint32_t serial_ = 0;
     boost::context::detail::fcontext_t other_ = nullptr;
     void* data_ = nullptr;
 
