@@ -1,0 +1,47 @@
+# Checks that each relative link of README.md and docs/ under ROOT leads to a file, and to a heading if it names one.
+cmake_minimum_required(VERSION 3.21)
+
+# The anchors that GitHub gives a page's headings.
+function(anchors_of page variable)
+    file(STRINGS "${page}" headings REGEX "^#+ " ENCODING UTF-8)
+    string(TOLOWER "${headings}" headings)
+    string(REGEX REPLACE "#+ |[^a-z0-9_ ;-]" "" headings "${headings}")
+    string(REPLACE " " "-" headings "${headings}")
+    set(${variable} "${headings}" PARENT_SCOPE)
+endfunction()
+
+set(checked 0)
+file(GLOB_RECURSE pages "${ROOT}/docs/*.md")
+foreach(page IN LISTS pages ITEMS "${ROOT}/README.md")
+    cmake_path(GET page PARENT_PATH folder)
+    file(READ "${page}" text)
+    # Lambdas look like links, so code goes first. Brackets would break up a CMake list.
+    string(REGEX REPLACE "```[^`]*```|`[^`\n]*`" "" text "${text}")
+    string(REPLACE "](" "<link>" text "${text}")
+    string(REGEX MATCHALL "<link>[^):]+\\)" links "${text}")
+
+    foreach(link IN LISTS links)
+        string(REGEX MATCH "<link>([^#)]*)#?([^)]*)" link "${link}")
+        set(file "${CMAKE_MATCH_1}")
+        set(anchor "${CMAKE_MATCH_2}")
+        set(target "${folder}/${file}")
+        if(file STREQUAL "")
+            set(target "${page}")
+        endif()
+
+        if(NOT EXISTS "${target}")
+            message(SEND_ERROR "${page} links to ${file}, which does not exist")
+        elseif(anchor AND target MATCHES "\\.md$")
+            anchors_of("${target}" anchors)
+            if(NOT anchor IN_LIST anchors)
+                message(SEND_ERROR "${page} links to ${file}#${anchor}, which is no heading")
+            endif()
+        endif()
+        math(EXPR checked "${checked} + 1")
+    endforeach()
+endforeach()
+
+if(checked EQUAL 0)
+    message(FATAL_ERROR "No link was found under ${ROOT}")
+endif()
+message(STATUS "Checked ${checked} links")
