@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <limits>
+#include <memory>
 #include <stdexcept>
 
 namespace fiber_tests {

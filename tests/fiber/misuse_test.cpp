@@ -1,6 +1,7 @@
 #include "stage.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 
 namespace fiber_tests {

@@ -1,6 +1,8 @@
 #include "stage.hpp"
 
 #include <cstdint>
+#include <functional>
+#include <list>
 #include <memory>
 
 namespace fiber_tests {
