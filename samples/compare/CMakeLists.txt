@@ -14,9 +14,10 @@ foreach(file with_lists.cpp with_coroutines.cpp with_fibers.cpp list_helpers.hpp
     string(APPEND sources "inline constexpr char ${name}_source[] = R\"source(${text})source\";\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scene/${file})
 endforeach()
-file(CONFIGURE OUTPUT sources.hpp CONTENT "@sources@" @ONLY)
+# In a folder of its own: on the include path, the program beside it would hide <compare>.
+file(CONFIGURE OUTPUT generated/sources.hpp CONTENT "@sources@" @ONLY)
 
 find_file(SMAPS_ROLLUP smaps_rollup PATHS /proc/self NO_DEFAULT_PATH)
 coframe_require(FOUND SMAPS_ROLLUP "Linux, to measure memory")
 coframe_add_sample(compare SOURCES main.cpp measure/memory.cpp measure/table.cpp LIBRARIES compare_scene)
-target_include_directories(sample_compare PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(sample_compare PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
