@@ -22,12 +22,10 @@ TEST_CASE("any program does on the scheduler just what it does on the model", "[
 
 // Random programs seldom have both the pause and a waiter that goes on to show what it got.
 TEST_CASE("the two agree on which events a paused script misses", "[pinned]") {
-    const std::size_t event = GENERATE(0U, 1U);
-    const program code{{{op::spawn, 0, 0, {{op::call, 0, 0, {{op::event, event}}}}},
-                        {op::pause},
-                        {op::notify, event},
-                        {op::release},
-                        {op::tick}}};
+    using enum op;
+    const std::size_t which = GENERATE(0U, 1U);
+    const program code{
+        {{spawn, 0, 0, {{call, 0, 0, {{event, which}}}}}, {pause}, {notify, which}, {release}, {tick}}};
     CHECK(faults_of(well_formed(code)) == "");
 }
 
