@@ -32,6 +32,12 @@ concept fiber_function = std::invocable<std::decay_t<F>&> && std::constructible_
 
 namespace detail {
 
+// In a unity build g++ takes the frame, which holds the user's lambda, for a type that headers share.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+#endif
+
 template <class T, class F>
 task<T> run_fiber(F function, std::size_t stack_size, int line) {
     // These outlive the context, whose destructor runs the function one last time to unwind it.
@@ -50,6 +56,10 @@ task<T> run_fiber(F function, std::size_t stack_size, int line) {
     context.rethrow_if_failed();
     co_return result.take();
 }
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
 } // namespace detail
 

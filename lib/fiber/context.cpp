@@ -28,18 +28,9 @@ void fiber_context::rethrow_if_failed() {
     if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
 }
 
-fiber_context* fiber_context::running() noexcept {
-    return static_cast<fiber_context*>(running_side_stack());
-}
-
-fiber_context& fiber_context::about_to_wait() {
-    fiber_context* self = running();
-    if (!self) [[unlikely]]
-        wrong_state("this_fiber::wait was called outside a fiber; run the function with coframe::fiber, or "
-                    "in a coroutine write co_await");
-    if (self->unwinding_) [[unlikely]]
-        self->throw_cancelled();
-    return *self;
+void fiber_context::refuse_wait() {
+    wrong_state("this_fiber::wait was called outside a fiber; run the function with coframe::fiber, or in a "
+                "coroutine write co_await");
 }
 
 void fiber_context::start(boost::context::detail::transfer_t from) noexcept {

@@ -27,6 +27,10 @@ exception_state* exceptions_of_this_thread() noexcept {
 #endif
 }
 
+COFRAME_RARE thread_state look_up_thread(thread_state& known) noexcept {
+    return known = {&running_side_stack(), exceptions_of_this_thread()};
+}
+
 } // namespace
 
 thread_state fiber_switch::approach() const noexcept {
@@ -34,9 +38,7 @@ thread_state fiber_switch::approach() const noexcept {
     stacks.before_turn(serial_, other_);
 
     static constinit thread_local thread_state known{};
-    if (!known.running) [[unlikely]]
-        known = {&running_side_stack(), exceptions_of_this_thread()};
-    return known;
+    return known.running ? known : look_up_thread(known);
 }
 
 void fiber_switch::prepare(std::span<std::byte> stack, std::uint32_t serial, entry_point entry,

@@ -68,10 +68,19 @@ public:
     // For the fiber.
 
     /// Null unless the caller is a fiber's own code.
-    [[nodiscard]] static fiber_context* running() noexcept;
+    [[nodiscard]] static fiber_context* running() noexcept {
+        return static_cast<fiber_context*>(running_side_stack());
+    }
 
     /// The running fiber. Throws if there is none, or if it is being unwound.
-    [[nodiscard]] static fiber_context& about_to_wait();
+    [[nodiscard]] static fiber_context& about_to_wait() {
+        fiber_context* self = running();
+        if (!self) [[unlikely]]
+            refuse_wait();
+        if (self->unwinding_) [[unlikely]]
+            self->throw_cancelled();
+        return *self;
+    }
 
     [[nodiscard]] promise_base& frame() const noexcept { return *frame_; }
     [[nodiscard]] bool is_unwinding() const noexcept { return unwinding_; }
@@ -95,7 +104,7 @@ private:
     }
 
     void swap_exceptions(exception_state& of_thread) noexcept {
-        if (!of_thread.is_clear() || !exceptions_.is_clear()) [[unlikely]]
+        if ((of_thread.in_use() | exceptions_.in_use()) != 0) [[unlikely]]
             std::swap(of_thread, exceptions_);
     }
 
@@ -103,6 +112,7 @@ private:
     void run_body() noexcept;
     void unwind() noexcept;
     [[noreturn]] void throw_cancelled();
+    [[noreturn]] static void refuse_wait();
 
     promise_base* frame_ = nullptr;
     exception_state exceptions_{};

@@ -13,7 +13,10 @@ namespace coframe::detail {
 /// What the C++ runtime keeps for each thread, as the Itanium ABI lays it out. If fibers shared it, one
 /// that waits in a catch block would rethrow another's exception.
 struct exception_state {
-    [[nodiscard]] bool is_clear() const noexcept { return !caught && uncaught == 0; }
+    /// Zero unless an exception is in flight or being handled. Two of these can be tested in one branch.
+    [[nodiscard]] std::uintptr_t in_use() const noexcept {
+        return reinterpret_cast<std::uintptr_t>(caught) | uncaught;
+    }
 
     void* caught;
     unsigned uncaught;
