@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <ctime>
 #include <iomanip>
 #include <ostream>
 #include <stdexcept>
@@ -29,17 +30,17 @@ public:
         for (int i = 0; i < battles; ++i) worlds_.emplace_back(io_);
     }
 
-    /// Gives the time for each frame, with that of starting the battles.
+    /// Gives the processor time for each frame, with that of starting the battles.
     std::chrono::duration<double, std::micro> play(const std::function<void()>& after_frame = [] {}) {
         for (picture& shown : worlds_) shown = {};
-        const clock::time_point began = clock::now();
+        const std::clock_t began = std::clock();
         for (world& w : worlds_) game_->start(process::battle, w);
         for (const key pressed : std::span{keys_}.subspan(1)) {
             io_.pressed = pressed;
             game_->update();
             after_frame();
         }
-        const std::chrono::duration<double> took = clock::now() - began;
+        const std::chrono::duration<double> took{static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC};
 
         const auto is_won = [&](const world& w) { return w.slime.shown_hp == 0 && game_->takes_input(w); };
         if (!std::ranges::all_of(worlds_, is_won)) throw std::logic_error("a measured battle was not won");
