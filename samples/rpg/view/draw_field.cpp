@@ -30,7 +30,8 @@ public:
         for (int y = 0; y < tile_map::height; ++y)
             for (int x = 0; x < tile_map::width; ++x) add_tile({x, y});
         for (std::size_t who = 0; who < (world_->underground ? 1 : cast_size); ++who) add_person(who);
-        std::ranges::stable_sort(figures_, {}, [](const figure& each) { return each.feet.y; });
+        std::ranges::sort(figures_, {},
+                          [](const figure& each) { return std::pair{each.feet.y, each.feet.x}; });
         for (const figure& each : figures_) paint_->figure(*each.art, each.feet, {.flipped = each.flipped});
         // Once more and faintly, so that Wren shows through trees and roofs.
         paint_->figure(*hero_.art, hero_.feet, {.opacity = 0.5F, .flipped = hero_.flipped});
