@@ -88,7 +88,12 @@ private:
         const auto what = static_cast<op>(static_cast<unsigned>(op::sequence) + below(9));
         if (what == op::inner || what == op::elsewhere) {
             node made = make(what, lane);
+            // A script that is loaded into a pause cannot start its callee, so none calls out of `dozing`.
+            const bool was_dozing = dozing_;
+            if (dozing_) made.number |= 3U;
+            dozing_ = dozing_ || (what == op::elsewhere && made.number % 4 == 3);
             made.parts.push_back(whole(depth - 1));
+            dozing_ = was_dozing;
             return made;
         }
         node made = group(what, lane, depth, what == op::all || what == op::race || what == op::alongside);
@@ -98,6 +103,7 @@ private:
 
     std::mt19937 random_;
     int made_ = 0;
+    bool dozing_ = false;
 };
 
 memory mix(memory a, memory b) {
