@@ -111,6 +111,7 @@ bool engine::ask_waiter(script& owner, strand& runner) noexcept {
     current = nullptr;
 
     if (owner.fate != doom::none) {
+        if (answer == verdict::resume || answer == verdict::go_next_tick) progressed_ = true;
         destroy(owner, script_state::cancelled);
         return false;
     }

@@ -83,6 +83,25 @@ TEST_CASE_METHOD(scene_stage, "A skip goes on past a false condition while anoth
     CHECK(news() == "through@0 timed out@0");
 }
 
+TEST_CASE_METHOD(scene_stage, "A skip goes on after a tick whose only resume cancelled its own script") {
+    bool open = false;
+    script_handle<> opener;
+    const auto open_and_stop = [&] {
+        open = opener.state() == script_state::running;
+        opener.cancel();
+        return open;
+    };
+    scene.spawn(until([&] { return open; }));
+    SECTION("an animation") {
+        opener = scene.spawn(animate(1s, [&](float) { open_and_stop(); }));
+    }
+    SECTION("a true condition") {
+        opener = scene.spawn(until(open_and_stop));
+    }
+    CHECK(scene.skip() == skip_result::done);
+    CHECK(opener.state() == script_state::cancelled);
+}
+
 TEST_CASE_METHOD(scene_stage, "A skip runs as many ticks as its limit, and waits go on from there") {
     scene.spawn(count_ticks());
     scene.spawn(after(frames(100), "timed"));
