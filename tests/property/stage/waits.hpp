@@ -41,8 +41,8 @@ auto world::with_wait(const node& code, actor who, Use use) {
 template <class Result>
 int world::digest(Result got, actor who) {
     if constexpr (std::is_same_v<Result, coframe::tick_info>) {
-        return fold(static_cast<int>(got.frame),
-                    static_cast<int>(std::lround(got.delta * 60 * (one_frame / 100))));
+        constexpr std::int64_t units_a_second = 60 * one_frame / 100;
+        return fold(static_cast<int>(got.frame), static_cast<int>(std::lround(got.delta * units_a_second)));
     } else if constexpr (std::is_same_v<Result, token>) {
         return got.value;
     } else if constexpr (std::is_same_v<Result, std::optional<token>>) {
