@@ -10,6 +10,22 @@ namespace {
 
 constexpr std::int64_t seconds_in_100_years = 3'155'760'000;
 
+COFRAME_INLINE std::optional<frame_time> in_frames(const length& time, frame_rate rate,
+                                                   std::int64_t longest_wait) {
+    const double amount = time.amount();
+    if (std::isnan(amount)) bad_value("a length is NaN");
+    if (amount <= 0) return frame_time{};
+    if (amount > static_cast<double>(time.is_in_frames() ? longest_wait : seconds_in_100_years))
+        return std::nullopt;
+
+    const frame_time exact = frame_time::from_frames(
+        time.is_in_frames() ? amount : amount * rate.numerator() / rate.denominator());
+    if (exact.part > frame_time::parts_per_frame - frame_time::tolerance)
+        return frame_time{exact.frames + 1, 0};
+    if (exact.part < frame_time::tolerance && exact.frames >= 1) return frame_time{exact.frames, 0};
+    return exact;
+}
+
 COFRAME_INLINE bool sleep_for(engine& host, frame_time time) noexcept {
     strand& runner = *host.current;
     const frame_time left = time - runner.time();
@@ -57,18 +73,7 @@ frame_time local_time(const strand& runner) noexcept {
 }
 
 std::optional<frame_time> measure(length time, frame_rate rate) {
-    const double amount = time.amount();
-    if (std::isnan(amount)) bad_value("a length is NaN");
-    if (amount <= 0) return frame_time{};
-    if (amount > static_cast<double>(time.is_in_frames() ? longest_wait_at(rate) : seconds_in_100_years))
-        return std::nullopt;
-
-    const frame_time exact = frame_time::from_frames(
-        time.is_in_frames() ? amount : amount * rate.numerator() / rate.denominator());
-    if (exact.part > frame_time::parts_per_frame - frame_time::tolerance)
-        return frame_time{exact.frames + 1, 0};
-    if (exact.part < frame_time::tolerance && exact.frames >= 1) return frame_time{exact.frames, 0};
-    return exact;
+    return in_frames(time, rate, longest_wait_at(rate));
 }
 
 std::chrono::nanoseconds duration_of(frame_time time, frame_rate rate) noexcept {
@@ -88,8 +93,10 @@ bool sleep(execution& host, frames time) {
     return sleep_for(inner, {std::max<std::int64_t>(time.count(), 0), 0});
 }
 
-bool sleep(execution& host, length time) {
-    return sleep(host, measure(time, static_cast<engine&>(host).rate));
+bool sleep(execution& host, const length& time) {
+    auto& inner = static_cast<engine&>(host);
+    const std::optional<frame_time> measured = in_frames(time, inner.rate, inner.longest_wait);
+    return measured ? sleep_for(inner, *measured) : sleep_for_ever(host);
 }
 
 bool sleep(execution& host, std::optional<frame_time> time) {

@@ -194,7 +194,7 @@ extern constinit thread_local whereabouts this_threads;
 
 class engine::visit {
 public:
-    explicit visit(engine& host) noexcept
+    COFRAME_INLINE explicit visit(engine& host) noexcept
         : host_(host), current_(std::exchange(host.current, nullptr)), reason_(host.reason) {
         // An express script has not been marked, and is about to stop being the current one.
         if (current_) current_->busy = true;
@@ -205,7 +205,7 @@ public:
     }
     visit(const visit&) = delete;
 
-    ~visit() {
+    COFRAME_INLINE ~visit() {
         if (host_.visits_ == 1 && !host_.deferred_skips_.empty()) [[unlikely]]
             host_.run_deferred_skips(false);
         --host_.visits_;
@@ -217,7 +217,7 @@ public:
     }
 
 private:
-    void swap_errors() noexcept {
+    COFRAME_RARE void swap_errors() noexcept {
         std::swap(error_, host_.error);
         std::swap(trail_, host_.trail);
     }

@@ -32,11 +32,7 @@ concept fiber_function = std::invocable<std::decay_t<F>&> && std::constructible_
 
 namespace detail {
 
-// In a unity build g++ takes the frame, which holds the user's lambda, for a type that headers share.
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wsubobject-linkage"
-#endif
+COFRAME_DETAIL_BEGIN_LOCAL_FRAME
 
 template <class T, class F>
 task<T> run_fiber(F function, std::size_t stack_size, int line) {
@@ -57,9 +53,7 @@ task<T> run_fiber(F function, std::size_t stack_size, int line) {
     co_return result.take();
 }
 
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic pop
-#endif
+COFRAME_DETAIL_END_LOCAL_FRAME
 
 } // namespace detail
 

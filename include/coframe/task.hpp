@@ -1,6 +1,7 @@
 #pragma once
 
 #include <coframe/detail/errors.hpp>
+#include <coframe/detail/frame_linkage.hpp>
 #include <coframe/detail/promise.hpp>
 #include <coframe/detail/result_slot.hpp>
 
@@ -161,10 +162,14 @@ struct in_place : plain_wait {
     Wait* wait;
 };
 
+COFRAME_DETAIL_BEGIN_LOCAL_FRAME
+
 template <class Result, class Wait>
 task<Result> run_wait(Wait wait) {
     co_return co_await in_place<Wait>{wait};
 }
+
+COFRAME_DETAIL_END_LOCAL_FRAME
 
 } // namespace detail
 

@@ -10,7 +10,7 @@ endif()
 
 # Adds a source if what it measures is there.
 function(benchmark_if target source)
-    if(TARGET ${target} AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
+    if(TARGET ${target})
         target_sources(benchmarks PRIVATE ${source})
         target_link_libraries(benchmarks PRIVATE ${target})
     endif()

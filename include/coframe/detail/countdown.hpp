@@ -28,7 +28,7 @@ void set_credit(strand& runner, frame_time credit) noexcept;
 
 /// A timed wait's suspend(). It uses and renews the strand's credit.
 bool sleep(execution& host, frames time);
-bool sleep(execution& host, length time);
+bool sleep(execution& host, const length& time);
 bool sleep(execution& host, std::optional<frame_time> time);
 
 /// A length that passes in a strand's scope, for waits that do something on the way.

@@ -120,6 +120,8 @@ private:
     list<waiter> behind_; // steps of its scope that wait until this one has had its turn
 };
 
+COFRAME_DETAIL_BEGIN_LOCAL_FRAME
+
 /// `start(step)` begins the work, and gives its result or something to await.
 template <class Result, class Start>
 task<Result> run_step(step_request request, Start start) {
@@ -154,6 +156,8 @@ task<Result> run_step(step_request request, Start start) {
         throw;
     }
 }
+
+COFRAME_DETAIL_END_LOCAL_FRAME
 
 template <class Start>
 auto make_step(step_request request, Start start) {

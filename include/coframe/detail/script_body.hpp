@@ -34,6 +34,8 @@ struct outcome_of<Made> {
     using type = await_result_t<Made>;
 };
 
+COFRAME_DETAIL_BEGIN_LOCAL_FRAME
+
 /// Keeps the callable and its arguments in its frame. An Args that is a reference is borrowed.
 template <class Result, class F, class... Args>
 task<Result> run_callable(F callable, Args... args) {
@@ -49,6 +51,8 @@ task<Result> run_callable(F callable, Args... args) {
         co_return std::invoke(callable, static_cast<Args&&>(args)...);
     }
 }
+
+COFRAME_DETAIL_END_LOCAL_FRAME
 
 template <class F, class... Args>
 auto call_in_task(F callable, std::type_identity_t<Args>... args) {
