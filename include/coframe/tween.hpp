@@ -14,28 +14,41 @@ namespace detail {
 template <class Accessor>
 using accessed = std::remove_reference_t<std::invoke_result_t<std::decay_t<Accessor>&>>;
 
+/// What a tween does to its value, however it is timed.
 template <class Accessor, class Easing>
-class tween_wait final : public animation {
+struct tween_path {
     using value = accessed<Accessor>;
 
-public:
-    tween_wait(Accessor find, value target, length time, Easing curve)
-        : animation(time), find_(std::move(find)), curve_(std::move(curve)), target_(std::move(target)) {}
+    tween_path(Accessor finder, value end, Easing shape)
+        : find(std::move(finder)), curve(std::move(shape)), target(std::move(end)) {}
 
-private:
-    void show_start() override { from_.emplace(find_()); }
+    void begin() { from.emplace(find()); }
 
-    void show(float share) override {
-        value now = interpolate<value>{}(*from_, target_, static_cast<float>(curve_(share)));
-        find_() = std::move(now);
+    void move_to(float share) {
+        value now = interpolate<value>{}(*from, target, static_cast<float>(curve(share)));
+        find() = std::move(now);
     }
 
-    void show_end() override { find_() = std::move(target_); }
+    void arrive() { find() = std::move(target); }
 
-    Accessor find_;
-    Easing curve_;
-    value target_;
-    std::optional<value> from_;
+    Accessor find;
+    Easing curve;
+    value target;
+    std::optional<value> from;
+};
+
+template <class Accessor, class Easing>
+class tween_wait final : public animation {
+public:
+    tween_wait(Accessor find, accessed<Accessor> target, length time, Easing curve)
+        : animation(time), path_(std::move(find), std::move(target), std::move(curve)) {}
+
+private:
+    void show_start() override { path_.begin(); }
+    void show(float share) override { path_.move_to(share); }
+    void show_end() override { path_.arrive(); }
+
+    tween_path<Accessor, Easing> path_;
 };
 
 /// Takes any argument, a braced list too.

@@ -4,7 +4,6 @@
 #include <coframe/detail/journal_step.hpp>
 #include <coframe/tween.hpp>
 
-#include <optional>
 #include <utility>
 
 namespace coframe::detail {
@@ -61,33 +60,25 @@ class saved_tween final : public saved_animation {
 
 public:
     saved_tween(Accessor find, value target, length time, Easing curve)
-        : saved_animation(time), find_(std::move(find)), curve_(std::move(curve)),
-          target_(std::move(target)) {}
+        : saved_animation(time), path_(std::move(find), std::move(target), std::move(curve)) {}
 
 private:
     // The saved target counts, because the script may work out its own from a value that has moved since.
     void recall(const step_progress& progress) override {
-        from_.emplace(read_value<value>(progress.from, name_of("start")));
-        target_ = read_value<value>(progress.to, name_of("target"));
+        path_.from.emplace(read_value<value>(progress.from, name_of("start")));
+        path_.target = read_value<value>(progress.to, name_of("target"));
     }
 
     void start(step_progress& progress) override {
-        from_.emplace(find_());
-        progress.from = write_value(*from_, name_of("start"));
-        progress.to = write_value(target_, name_of("target"));
+        path_.begin();
+        progress.from = write_value(*path_.from, name_of("start"));
+        progress.to = write_value(path_.target, name_of("target"));
     }
 
-    void draw(float share) override {
-        value now = interpolate<value>{}(*from_, target_, static_cast<float>(curve_(share)));
-        find_() = std::move(now);
-    }
+    void draw(float share) override { path_.move_to(share); }
+    void show_end() override { path_.arrive(); }
 
-    void show_end() override { find_() = std::move(target_); }
-
-    Accessor find_;
-    Easing curve_;
-    value target_;
-    std::optional<value> from_;
+    tween_path<Accessor, Easing> path_;
 };
 
 template <class Animation>
