@@ -18,8 +18,8 @@ task<> nest_in_branches(int levels, length time) {
         co_await nest_in_branches(levels - 1, time);
 }
 
-task<> endless_nest() {
-    co_await endless_nest();
+task<> endless_nest(bool deeper = true) {
+    if (deeper) co_await endless_nest();
 }
 
 task<> breed(scheduler& s, int& born, int most, int litter = 1) {

@@ -25,8 +25,10 @@ task<> walk() {
 }
 
 task<> dig(int levels) {
-    if (levels == 0) co_await trip();
-    co_await dig(levels - 1);
+    if (levels == 0)
+        co_await trip();
+    else
+        co_await dig(levels - 1);
 }
 
 } // namespace

@@ -56,7 +56,7 @@ TEST_CASE_METHOD(stage, "A default-made handle is a cancelled script's") {
 TEST_CASE_METHOD(stage, "A script runs on without a handle, and any copy of one cancels it") {
     s.spawn(after(frames(2), "unheld"));
     const script_handle<int> original = s.spawn(give(1, watched("held")));
-    const script_handle<> plain = original;
+    const script_handle<> plain = original; // NOLINT(performance-unnecessary-copy-initialization)
     plain.cancel();
     CHECK(original.state() == script_state::cancelled);
     CHECK(news_by(2) == "~held@0 unheld@2");

@@ -53,10 +53,11 @@ struct workload {
         co_return count;
     }
 
-    task<next_state> state() {
+    task<next_state> state(int rounds) {
         co_await child();
         for (int i = 0; i < 3; ++i) co_await frames(0);
-        co_return state();
+        if (rounds == 1) co_return {};
+        co_return state(rounds - 1);
     }
 };
 
@@ -190,7 +191,7 @@ TEST_CASE_METHOD(workload, "Completions allocate nothing") {
 TEST_CASE_METHOD(workload, "A state machine and a command list allocate nothing") {
     std::list<std::function<bool()>> list{[] { return false; }};
     s.spawn(run_commands(list));
-    for (int i = 0; i < 1000; ++i) s.spawn(run_states(state()));
+    for (int i = 0; i < 1000; ++i) s.spawn(run_states(state(1000)));
     CHECK(allocations_once_warm() == 0);
     CHECK(work == 200'000);
 }

@@ -12,7 +12,7 @@ public:
     town() {
         s_.on_error([this](const script_failure&) { ++failures; });
         s_.spawn(strike_each_hour());
-        s_.spawn(run_states(guard(0)));
+        s_.spawn(run_states(guard()));
         s_.spawn(listen());
     }
 
@@ -61,9 +61,11 @@ private:
         if (roll(50) == 0) throw std::runtime_error("an errand went wrong");
     }
 
-    task<next_state> guard(int rounds) {
+    task<next_state> rest() { co_return guard(); }
+
+    task<next_state> guard() {
         co_await race(hit_, a_while());
-        co_return guard(rounds + 1);
+        co_return rest();
     }
 
     task<> listen() {

@@ -77,7 +77,8 @@ TEST_CASE("a fiber does not start until it is awaited or spawned") {
         const task<> dropped = fiber([&] { s.note("dropped"); });
     }
     s.tick(2);
-    CHECK(s.scripts.spawn(std::move(later)).state() == script_state::finished);
+    const auto script = s.scripts.spawn(std::move(later));
+    CHECK(script.state() == script_state::finished);
     CHECK(s.story == lines{"2 ran"});
 }
 

@@ -164,7 +164,7 @@ task<> run_timed(const node& n, journal& j, world& w) {
 task<memory> run(const node& n, journal& j, game& g, memory m) {
     world& w = g.w;
     const auto mark = [&] {
-        return w.hash = mix(mix(w.hash, m), static_cast<memory>(w.frame * 1000 + n.id));
+        return w.hash = mix(mix(w.hash, m), static_cast<memory>(w.frame) * 1000 + static_cast<memory>(n.id));
     };
     const auto change_speed = [&] { g.slow.set_speed(w.slow_speed = 0.3 + n.number % 7 * 0.17); };
     const auto nest = [&](journal& inner) {

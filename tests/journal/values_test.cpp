@@ -175,7 +175,7 @@ TEST_CASE("a step that threw throws its message again, with what is not UTF-8 re
                 co_await j.step("open", [&] {
                     ++g.w.gold;
                     if (attempt == 0) throw std::logic_error("caf\xE9 is shut");
-                    throw mood::angry;
+                    throw mood::angry; // NOLINT(misc-throw-by-value-catch-by-reference)
                 });
             } catch (const std::runtime_error& error) {
                 g.w.log.emplace_back(error.what());
