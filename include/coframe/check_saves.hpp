@@ -32,8 +32,6 @@ struct save_mismatch {
 /// All of it, as text for a test's message.
 [[nodiscard]] std::string to_string(const save_mismatch& mismatch);
 
-namespace no_adl {
-
 /// Tests a game's saves. `make_game()` gives a std::unique_ptr to a new game, whose saved_scripts is the
 /// member `saves`. `play(game, frame)` gives it the input of that frame, from 1, and ticks it.
 ///
@@ -51,9 +49,5 @@ template <std::invocable Make, class Owner, class Play>
     };
     return detail::find_mismatch(make, options);
 }
-
-} // namespace no_adl
-
-using namespace no_adl;
 
 } // namespace coframe

@@ -6,7 +6,6 @@
 #include <utility>
 
 namespace coframe {
-namespace no_adl {
 
 /// A task that awaits its arguments one after another, and gives nothing. An argument may also be a function:
 /// the task owns a copy, calls it in its turn, and awaits what it returns if that can be awaited.
@@ -18,6 +17,4 @@ task<> in_sequence(First&& first, Rest&&... rest) {
                                                          detail::make_step(std::forward<Rest>(rest))...));
 }
 
-} // namespace no_adl
-using namespace no_adl;
 } // namespace coframe

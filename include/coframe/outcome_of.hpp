@@ -7,7 +7,6 @@
 #include <utility>
 
 namespace coframe {
-namespace no_adl {
 
 /// A task that awaits `work` and gives a task_outcome: how it ended, with its result or its exception. It
 /// never throws that exception, and is not abandoned with `work`. Cancelling it cancels `work`.
@@ -16,6 +15,4 @@ auto outcome_of(A&& work) {
     return detail::hide("outcome_of", detail::run_for_outcome(coframe::as_task(std::forward<A>(work))));
 }
 
-} // namespace no_adl
-using namespace no_adl;
 } // namespace coframe

@@ -10,7 +10,6 @@
 #include <utility>
 
 namespace coframe {
-namespace no_adl {
 
 /// A task that calls `make` and awaits what it returns, `times` times over. It owns a copy of `make`, and
 /// gives nothing. Each lap counts as a wait toward the limit for runaways. Throws std::invalid_argument if
@@ -28,6 +27,4 @@ task<> repeated(F&& make, detail::call_site where = {}) {
     return detail::repeat_calls(std::nullopt, std::forward<F>(make), where);
 }
 
-} // namespace no_adl
-using namespace no_adl;
 } // namespace coframe

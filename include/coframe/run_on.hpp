@@ -10,7 +10,6 @@
 #include <utility>
 
 namespace coframe {
-namespace no_adl {
 
 /// A task that has `function` called somewhere else, such as on a thread pool, and gives its result or
 /// rethrows its exception. When the task starts, it calls `executor` with a `std::function<void()>` to run
@@ -42,6 +41,4 @@ auto run_on(Executor&& executor, F&& function, detail::call_site where = {}) {
     }
 }
 
-} // namespace no_adl
-using namespace no_adl;
 } // namespace coframe

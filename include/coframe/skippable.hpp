@@ -6,7 +6,6 @@
 #include <utility>
 
 namespace coframe {
-namespace no_adl {
 
 /// A task that runs `scene` as scope::run would, in a scope of its own inside the caller's, and gives its
 /// result. If `trigger` ends first, that scope is skipped. What `scene` spawns there is cancelled when it
@@ -21,6 +20,4 @@ auto skippable(Scene&& scene, Trigger&& trigger) {
                                                            coframe::as_task(std::forward<Trigger>(trigger))));
 }
 
-} // namespace no_adl
-using namespace no_adl;
 } // namespace coframe

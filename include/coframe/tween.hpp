@@ -5,6 +5,7 @@
 #include <coframe/interpolate.hpp>
 
 #include <concepts>
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -35,7 +36,7 @@ task<> tween(Accessor&& find, detail::accessed<Accessor> target, length time, Ea
 template <interpolable T, easing Easing = detail::easing_function>
 task<> tween(T& value, std::type_identity_t<T> target, length time, Easing&& curve = &ease::linear,
              detail::call_site where = {}) {
-    return coframe::tween(detail::variable<T>{__builtin_addressof(value)}, std::move(target), time,
+    return coframe::tween(detail::variable<T>{std::addressof(value)}, std::move(target), time,
                           std::forward<Easing>(curve), where);
 }
 

@@ -10,7 +10,6 @@
 // do not assign it, so several of them, and the game's own writes, add up.
 
 namespace coframe {
-namespace no_adl {
 
 /// A task that adds `change` to the value, a share in each tick. An integer gets exactly `change`, as far as
 /// its type's range allows. Cancelling keeps what has been added.
@@ -46,6 +45,4 @@ task<> tween_punch(Place&& value, detail::change_of<detail::value_at<Place>> amo
     return {};
 }
 
-} // namespace no_adl
-using namespace no_adl;
 } // namespace coframe

@@ -11,7 +11,6 @@
 // is when they are cancelled. Their tasks throw std::invalid_argument for the ends that tween() refuses.
 
 namespace coframe {
-namespace no_adl {
 
 /// A task that sets the value to `start`, and moves it back to what it was when the task started.
 template <class Place, easing Easing = detail::easing_function>
@@ -78,6 +77,4 @@ task<> tween_yoyo(Place&& value, detail::value_at<Place> target, length time, Ea
         return {};
 }
 
-} // namespace no_adl
-using namespace no_adl;
 } // namespace coframe

@@ -14,8 +14,6 @@ struct spring_options {
     double damping = 0.7;
 };
 
-namespace no_adl {
-
 /// A task that pulls a floating value, or an accessor's, from rest to `target` as a spring would. It ends by
 /// assigning the target, once the value stays within 1/10,000 of the way from it. Cancelling leaves the
 /// value.
@@ -37,6 +35,4 @@ task<> tween_spring(Place&& value, detail::value_at<Place> target, spring_option
     }
 }
 
-} // namespace no_adl
-using namespace no_adl;
 } // namespace coframe

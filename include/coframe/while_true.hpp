@@ -8,7 +8,6 @@
 #include <utility>
 
 namespace coframe {
-namespace no_adl {
 
 /// A task that awaits `work` for as long as `test()` is true, and cancels it once that is false. It gives an
 /// optional of the result or, for void, true if `work` finished.
@@ -30,6 +29,4 @@ auto while_true(Test&& test, A&& work, detail::call_site where = {}) {
     }
 }
 
-} // namespace no_adl
-using namespace no_adl;
 } // namespace coframe

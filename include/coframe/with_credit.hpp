@@ -7,7 +7,6 @@
 #include <utility>
 
 namespace coframe {
-namespace no_adl {
 
 /// A task that awaits `work` as if that had begun `credit` ago: its first timed waits are that much shorter.
 /// A negative credit is none. The task throws std::invalid_argument for NaN, and for a length that never
@@ -17,6 +16,4 @@ auto with_credit(length credit, A&& work) {
     return detail::hide(nullptr, detail::run_with_credit(credit, coframe::as_task(std::forward<A>(work))));
 }
 
-} // namespace no_adl
-using namespace no_adl;
 } // namespace coframe

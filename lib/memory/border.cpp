@@ -12,16 +12,11 @@
 
 namespace coframe::detail {
 
-constinit std::size_t world_count = 0;
+constinit std::atomic<std::size_t> world_count = 0;
 constinit thread_local side this_side;
 
-void count_world([[maybe_unused]] bool is_made) noexcept {
-#if !defined(_MSC_VER)
-    if (is_made)
-        __atomic_add_fetch(&world_count, 1, __ATOMIC_SEQ_CST);
-    else
-        __atomic_sub_fetch(&world_count, 1, __ATOMIC_SEQ_CST);
-#endif
+void count_world(bool is_made) noexcept {
+    is_made ? ++world_count : --world_count;
 }
 
 namespace {

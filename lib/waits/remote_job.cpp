@@ -19,10 +19,9 @@ void run_job_once(std::shared_ptr<shared_job> job) {
 
 } // namespace
 
-std::function<void()> share_job(remote_job* job) {
-    std::unique_ptr<remote_job> owned{job};
+std::function<void()> share_job(std::unique_ptr<remote_job> job) {
     auto shared = std::make_shared<shared_job>();
-    shared->work = std::move(owned);
+    shared->work = std::move(job);
     return [shared] { run_job_once(shared); };
 }
 

@@ -169,47 +169,6 @@ TEST_CASE_METHOD(control_stage, "Each lap counts as a wait toward the limit for 
     CHECK(only_failure<std::length_error>().find("runaway") != std::string::npos);
 }
 
-namespace a_game {
-
-// Only argument-dependent lookup could bring coframe's functions of these names in here.
-template <class... Any>
-int repeated(const Any&...) {
-    return 1;
-}
-template <class... Any>
-int in_sequence(const Any&...) {
-    return 2;
-}
-template <class... Any>
-int while_true(const Any&...) {
-    return 3;
-}
-template <class... Any>
-int run_on(const Any&...) {
-    return 4;
-}
-template <class... Any>
-int outcome_of(const Any&...) {
-    return 5;
-}
-template <class... Any>
-int skippable(const Any&...) {
-    return 6;
-}
-template <class... Any>
-int with_credit(const Any&...) {
-    return 7;
-}
-
-TEST_CASE("A game's own functions of the same names are still the ones that it calls") {
-    const frames one{1};
-    CHECK(std::vector{repeated(3, frames(1)), in_sequence(frames(1)), while_true(one, frames(1)),
-                      run_on(one, frames(1)), outcome_of(frames(1)), skippable(one, frames(1)),
-                      with_credit(length{one}, frames(1))} == std::vector{1, 2, 3, 4, 5, 6, 7});
-}
-
-} // namespace a_game
-
 TEST_CASE_METHOD(control_stage, "skippable skips its scene to the end when the trigger comes first") {
     float x = 0;
     const auto script = s.spawn(skippable(give(7, in_sequence(tween(x, 10.0F, 1s), 2s)), click));

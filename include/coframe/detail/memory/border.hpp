@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 
 #if defined(__GNUC__)
@@ -14,8 +15,7 @@
 
 namespace coframe::detail {
 
-// This is no std::atomic, because <atomic> would bring the names of <unistd.h> into every user's source.
-extern constinit std::size_t world_count;
+extern constinit std::atomic<std::size_t> world_count;
 
 /// Counts a world that is made or destroyed, on any thread.
 void count_world(bool is_made) noexcept;
@@ -25,7 +25,7 @@ void count_world(bool is_made) noexcept;
 #if defined(_MSC_VER)
     return true; // a DLL's variables are out of its users' reach
 #else
-    return __atomic_load_n(&world_count, __ATOMIC_RELAXED) != 0;
+    return world_count.load(std::memory_order_relaxed) != 0;
 #endif
 }
 

@@ -2,7 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
-#include <string>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -181,12 +181,8 @@ T zip_parts(const T& a, const T& b, Combine combine) {
         auto next = [&]<class Part>(Part of_a) -> Part {
             Part of_b = of_a;
             const std::size_t offset = layout.place<Part>();
-            // <cstring> would declare index, which games have as a global.
-            using bytes = std::char_traits<char>;
-            bytes::copy(reinterpret_cast<char*>(&of_a), &reinterpret_cast<const char&>(a) + offset,
-                        sizeof(Part));
-            bytes::copy(reinterpret_cast<char*>(&of_b), &reinterpret_cast<const char&>(b) + offset,
-                        sizeof(Part));
+            std::memcpy(&of_a, &reinterpret_cast<const char&>(a) + offset, sizeof(Part));
+            std::memcpy(&of_b, &reinterpret_cast<const char&>(b) + offset, sizeof(Part));
             return combine(of_a, of_b);
         };
         return detail::make_from_parts<T>(next, std::make_index_sequence<count_parts<T>()>{});

@@ -3,6 +3,7 @@
 #include <coframe/detail/waits/tween_wait.hpp>
 
 #include <concepts>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -36,7 +37,7 @@ struct place_traits<Place> {
     using value = std::remove_reference_t<Place>;
     using finder = variable<value>;
 
-    static finder finder_of(value& kept) noexcept { return {__builtin_addressof(kept)}; }
+    static finder finder_of(value& kept) noexcept { return {std::addressof(kept)}; }
 };
 
 template <class Place>

@@ -6,6 +6,7 @@
 
 #include <concepts>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -25,9 +26,8 @@ protected:
     remote_job() noexcept = default;
 };
 
-/// Takes over a job from `new`, also if it throws. The function's copies share the job, on any threads, and
-/// the first call alone runs it. This is not inline, which keeps <memory> and <atomic> from users' sources.
-[[nodiscard]] std::function<void()> share_job(remote_job* job);
+/// The function's copies share the job, on any threads, and the first call alone runs it.
+[[nodiscard]] std::function<void()> share_job(std::unique_ptr<remote_job> job);
 
 template <class F>
 concept job_function = std::invocable<F&, const stop_flag&> || std::invocable<F&>;
@@ -79,7 +79,7 @@ private:
 /// Keeps no share of the job, so that an executor which drops it abandons the wait.
 template <class Executor, class F>
 void submit_job(Executor& executor, F& function, completion<job_result<F>>& done) {
-    executor(detail::share_job(new function_job<F>{std::move(function), done.setter()}));
+    executor(detail::share_job(std::make_unique<function_job<F>>(std::move(function), done.setter())));
 }
 
 COFRAME_DETAIL_BEGIN_LOCAL_FRAME
