@@ -5,13 +5,13 @@ set(layers support memory time scheduler waits inspect)
 set(adapters commands fiber journal rewind trace) # above all of those, and none may include another
 
 # The public headers lie side by side, so their layers are listed. One that is not listed is a wait.
-set(headers_of_support assert version)
+set(headers_of_support assert journal_error version)
 set(headers_of_memory hold memory)
 set(headers_of_time counter_clock frame_rate frame_timer length tick_info)
 set(headers_of_scheduler observer scheduler scope script_error script_handle script_state snapshot task this_script)
 set(headers_of_commands classic coframe command_list command_options commands)
 set(headers_of_fiber fiber)
-set(headers_of_journal "journal.*" "save.*" "load_.*" check_saves)
+set(headers_of_journal journal "reload.*" "save.*" "load_.*" check_saves)
 set(headers_of_rewind ".*rewind.*")
 set(headers_of_trace trace)
 
