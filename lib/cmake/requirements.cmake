@@ -10,7 +10,7 @@ endfunction()
 coframe_require_compiler(GNU 11 "<source_location> and std::bit_cast")
 coframe_require_compiler(Clang 14 "<coroutine>")
 coframe_require_compiler(AppleClang 15 "<memory_resource>")
-coframe_require_compiler(MSVC 19.28 "<coroutine>")
+coframe_require_compiler(MSVC 19.30 "a /fp:precise that fuses no multiplication with an addition")
 
 # Only a warning, since a game may ship a libc++ of its own.
 function(coframe_check_deployment_target system version)
