@@ -27,7 +27,7 @@
 namespace coframe {
 
 namespace detail {
-struct journal_access;
+struct journal_book_access;
 }
 
 /// The progress of one run of one script, which sends all its waits and effects through it. After a load,
@@ -150,7 +150,7 @@ public:
     [[nodiscard]] std::vector<std::string> unreplayed() const;
 
 private:
-    friend detail::journal_access;
+    friend detail::journal_book_access;
 
     template <class Work>
     auto make(detail::step_kind kind, std::string_view name, std::type_identity_t<Work>&& work) {

@@ -19,6 +19,10 @@
 
 namespace coframe {
 
+namespace detail {
+struct journal_access;
+}
+
 /// Saves a whole game: its values, and its scripts wherever they are. A loaded game goes on exactly as one
 /// that never stopped, or load() says where it would not.
 ///

@@ -1,7 +1,7 @@
 #include "scope_tree.hpp"
 
-#include "format.hpp"
-#include "limits.hpp"
+#include "../format/limits.hpp"
+#include "../records/format.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "journal_run.hpp"
+#include "../replay/journal_run.hpp"
 #include "laps.hpp"
 #include "record.hpp"
 

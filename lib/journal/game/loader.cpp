@@ -1,5 +1,6 @@
-#include "format.hpp"
-#include "limits.hpp"
+#include "../format/limits.hpp"
+#include "../records/format.hpp"
+#include "../replay/driver.hpp"
 #include "saved_game.hpp"
 
 #include <algorithm>
@@ -84,12 +85,10 @@ private:
         script->arguments = arguments.value();
         script->spawned = events.read(saved.at("spawned"));
         script->has_started = !saved.has_flag("unstarted");
-        if (const auto stray = saved.find("stray")) script->stray.emplace(stray->text());
-        script->loose.read(saved);
+        script->read(game.context, saved, rate, events);
         try {
-            game.prepare(*script, read_book(saved, rate, events));
+            game.prepare(*script);
         } catch (const journal_error& error) {
-            if (!script->book) throw;
             throw journal_error(error.what() + (", at " + arguments.path()));
         }
         return script;
@@ -99,11 +98,8 @@ private:
 /// Puts a game in the state of a file, and finds where that has not worked.
 class game_loader {
 public:
-    game_loader(saved_game& game, game_file& file, bool repeats_calls) noexcept : game_(game), file_(file) {
-        game_.context->repeats_calls = repeats_calls;
-        game_.context->has_repeated = false;
-        game_.context->restarted.clear();
-    }
+    game_loader(saved_game& game, game_file& file, bool repeats_calls) noexcept
+        : game_(game), file_(file), driver_(*game.context, repeats_calls) {}
     game_loader(const game_loader&) = delete;
 
     /// Also if a kept value's assignment has thrown, no step is left waiting for this loader.
@@ -123,17 +119,14 @@ public:
         for (const auto& [value, loaded] : file_.values) value->assign(*loaded);
         const nlohmann::json before = game_.write_values();
 
-        game_.context->loader = &queue_;
         drop_skips(top(), true);
         for (const ref<saved_script>& script : file_.scripts) {
-            run_while([&](replay_rank next) {
-                return next.group == replay_queue::phase::replayed && next.minor_order < script->spawned;
-            });
+            driver_.replay_before(script->spawned);
             script->is_loading = script->code && script->has_started;
-            if (script->is_loading) script->book->run->await_replay();
+            if (script->is_loading) driver_.add(*script);
             game_.enlist(script);
         }
-        run_while([](replay_rank next) { return next.group < replay_queue::phase::restarted; });
+        driver_.replay();
 
         problems_ = std::move(file_.missing);
         return compare_values(before);
@@ -141,30 +134,26 @@ public:
 
     /// Sets the pauses and speeds, starts the steps that start again, and gives all that is wrong.
     std::vector<load_problem> resume() {
-        pooled_map<const journal_run*, std::string> new_steps;
-        queue_.for_each_new(
-            [&](const journal_run& run, std::string_view name) { new_steps.emplace(&run, name); });
+        pooled_set<const saved_script*, std::less<>> ended;
         for (const ref<saved_script>& script : file_.scripts)
-            if (script->code && !script->game) new_steps.emplace(script->book->run.get(), "");
+            if (script->code && !script->game) ended.insert(script.get());
 
         game_.scopes.set_paces(file_.scopes);
         pause_.release();
         thaw();
-        run_while([](replay_rank next) { return next.group < replay_queue::phase::unrecorded; });
+        driver_.restart();
 
         game_.scopes.set_phases(file_.scopes);
 
         const std::size_t count = problems_.size();
         game_.scopes.compare(file_.scopes, problems_);
         are_scopes_right_ = problems_.size() == count;
-        for (const ref<saved_script>& script : file_.scripts) {
-            const auto found = new_steps.find(script->book->run.get());
-            judge(*script, found == new_steps.end() ? nullptr : &found->second);
-            if (script->code) script->loose.forget_save();
-        }
+        for (const ref<saved_script>& script : file_.scripts) judge(*script, ended.contains(script.get()));
         finish();
         return std::move(problems_);
     }
+
+    [[nodiscard]] bool has_repeated() const noexcept { return driver_.has_repeated(); }
 
     /// For a replay that is to be done again.
     void give_up() noexcept { game_.clear(); }
@@ -176,12 +165,6 @@ private:
     void thaw() noexcept {
         game_.is_frozen = false;
         drop_skips(top(), false);
-    }
-
-    template <class Condition>
-    void run_while(Condition is_due) noexcept {
-        for (auto next = queue_.next_rank(); next && is_due(*next); next = queue_.next_rank())
-            queue_.run_next();
     }
 
     bool compare_values(const nlohmann::json& before) {
@@ -204,82 +187,31 @@ private:
         return is_same;
     }
 
-    /// `new_step` is where the script came to something that the save does not have, if it did.
-    void judge(saved_script& script, const std::string* new_step) {
+    void judge(saved_script& script, bool has_ended) {
         if (!script.code)
             return problems_.push_back(
                 script.problem(problem_kind::unknown_kind, std::string{script.kind},
                                "no script of this kind is defined; it stays in later saves"));
         if (script.failure) return problems_.push_back(*script.failure);
-        if (script.stray)
-            problems_.push_back(script.problem(problem_kind::not_saved, std::string{*script.stray},
-                                               "its hold or subscription had outlived the step around it"));
-        script.stray.reset();
-        if (script.loose.has_unsaved_values())
-            report_not_saved(script,
-                             "a subscription has values that are in no save; make it with j.subscribe");
-        if (!script.is_loading && !new_step) return;
-
-        std::optional<std::string> unreached;
-        walk_records(*script.book, [&](const step_record& record, const pooled_vector<step_record*>& around) {
-            if (!record.reached && record.must_be_reached() && !unreached)
-                unreached = path_of(record, around);
-            if (record.reached && script.game && !is_as_saved(record))
-                problems_.push_back(script.problem(problem_kind::not_saved, path_of(record, around),
-                                                   explain(record.asset->what())));
-            return record.reached;
-        });
-        if (unreached || new_step)
-            problems_.push_back(script.problem(problem_kind::diverged, unreached ? *unreached : *new_step,
-                                               "the script has taken another path than in the save: it "
-                                               "decides on the world outside a step, or "
-                                               "has been changed without patched"));
-        else if (script.loose.has_other_holds())
-            report_not_saved(script, "the script has other holds on gates than when it was saved; take and "
-                                     "release them outside steps");
-
-        const auto& restarted = game_.context->restarted;
-        for (auto [next, end] = restarted.equal_range(script.book->run.get()); next != end; ++next)
-            problems_.push_back(script.problem(
-                problem_kind::restarted, std::string{next->second},
-                "this step was under way and starts again; give it inner steps, or make it restartable"));
-    }
-
-    void report_not_saved(const saved_script& script, const char* message) {
-        problems_.push_back(script.problem(problem_kind::not_saved, std::string{script.scope}, message));
-    }
-
-    [[nodiscard]] bool is_as_saved(const step_record& record) const {
-        if (!record.asset || !record.asset_state) return true;
-        if (record.asset->what() == step_asset::sort::scope && !are_scopes_right_)
-            return true; // said already
-        return record.asset->describe({"queue", record.name}) == *record.asset_state;
-    }
-
-    static const char* explain(step_asset::sort what) noexcept {
-        if (what == step_asset::sort::gate)
-            return "the gate or semaphore has other holders than when it was saved; take holds through "
-                   "j.acquire, "
-                   "and release them outside steps";
-        if (what == step_asset::sort::subscription)
-            return "the subscription is not as it was saved: the replay has notified its event, or a step "
-                   "ended it";
-        return "the script that this step runs is in a scope whose pause or speed the save does not hold";
+        for (replay_problem& found : driver_.judge(script, has_ended, are_scopes_right_))
+            problems_.push_back(script.problem(found.kind,
+                                               found.place.empty() && found.kind == problem_kind::not_saved
+                                                   ? std::string{script.scope}
+                                                   : std::move(found.place),
+                                               std::move(found.message)));
     }
 
     void finish() noexcept {
         if (std::exchange(is_finished_, true)) return;
-        game_.context->loader = nullptr;
         thaw();
         pause_.release();
-        queue_.finish_loading();
-        for (const ref<saved_script>& script : file_.scripts)
-            if (std::exchange(script->is_loading, false)) script->book->run->note_finish();
+        driver_.finish();
+        for (const ref<saved_script>& script : file_.scripts) script->is_loading = false;
     }
 
     saved_game& game_;
     game_file& file_;
-    replay_queue queue_{true};
+    replay_driver driver_;
     hold pause_;
     std::vector<load_problem> problems_;
     bool are_scopes_right_ = true;
@@ -300,7 +232,7 @@ std::vector<load_problem> load_game(saved_game& game, const nlohmann::json& save
     for (bool repeats_calls = true;; repeats_calls = false) {
         game_file file{game, top};
         game_loader loader{game, file, repeats_calls};
-        if (loader.replay() || !repeats_calls || !game.context->has_repeated) return loader.resume();
+        if (loader.replay() || !repeats_calls || !loader.has_repeated()) return loader.resume();
         loader.give_up();
     }
 }

@@ -1,6 +1,6 @@
-#include "format.hpp"
-#include "journal_state.hpp"
-#include "limits.hpp"
+#include "../format/limits.hpp"
+#include "../records/format.hpp"
+#include "../records/journal_state.hpp"
 
 #include <coframe/detail/memory/border.hpp>
 #include <coframe/detail/scheduler/strand_queries.hpp>

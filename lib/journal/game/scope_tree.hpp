@@ -1,7 +1,7 @@
 #pragma once
 
-#include "containers.hpp"
-#include "field.hpp"
+#include "../format/containers.hpp"
+#include "../format/field.hpp"
 
 #include <coframe/detail/scheduler/replay.hpp>
 #include <coframe/load_problem.hpp>

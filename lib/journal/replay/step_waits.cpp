@@ -1,4 +1,4 @@
-#include "journal_state.hpp"
+#include "../records/journal_state.hpp"
 
 #include <coframe/detail/journal/journal_animation.hpp>
 #include <coframe/detail/journal/run_step.hpp>

@@ -1,6 +1,6 @@
 #include "journal_state.hpp"
 
-#include "limits.hpp"
+#include "../format/limits.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "record.hpp"
+#include "../records/record.hpp"
 
 #include <coframe/detail/scheduler/spawner.hpp>
 

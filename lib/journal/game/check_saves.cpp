@@ -1,4 +1,4 @@
-#include "limits.hpp"
+#include "../format/limits.hpp"
 #include "saved_game.hpp"
 
 #include <array>

@@ -1,4 +1,4 @@
-#include "containers.hpp"
+#include "../format/containers.hpp"
 
 #include <coframe/detail/journal/arm.hpp>
 #include <coframe/detail/scheduler/join.hpp>

@@ -1,5 +1,5 @@
-#include "format.hpp"
-#include "limits.hpp"
+#include "../format/limits.hpp"
+#include "../records/format.hpp"
 #include "saved_game.hpp"
 
 #include <coframe/detail/memory/border.hpp>
@@ -69,16 +69,14 @@ saved_id saved_scripts::start(journal progress, detail::scope_path in, std::stri
     if (!own.admits("spawn or adopt", in.where)) return {};
     if (!own.kinds.contains(kind))
         detail::bad_value("no kind of script is defined as '" + detail::excerpt(kind) + "'");
-    const std::shared_ptr<detail::journal_state>& book = detail::journal_access::book_of(progress);
-    if (book.use_count() != 1 || book->level() != 1 || book->run->game())
-        detail::bad_value("adopt needs a journal that no script is using");
 
     const detail::ref<detail::saved_script> script{new detail::saved_script};
+    script->open(own.context, std::move(progress));
     script->kind = kind;
     script->scope = in.text;
     script->arguments = std::move(arguments);
     try {
-        own.prepare(*script, book);
+        own.prepare(*script);
     } catch (const journal_error& mismatch) {
         throw std::invalid_argument(mismatch.what());
     }

@@ -1,7 +1,7 @@
 #include "journal_run.hpp"
 
-#include "journal_state.hpp"
-#include "limits.hpp"
+#include "../format/limits.hpp"
+#include "../records/journal_state.hpp"
 
 #include <coframe/detail/scheduler/strand_queries.hpp>
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "journal_state.hpp"
-#include "loose_ends.hpp"
+#include "../replay/script_journal.hpp"
 #include "scope_tree.hpp"
 
 #include <coframe/saved_scripts.hpp>
@@ -12,19 +11,12 @@
 namespace coframe::detail {
 
 struct journal_access {
-    static const std::shared_ptr<journal_state>& book_of(journal& progress) { return progress.book(); }
-    static void set_book(journal& progress, std::shared_ptr<journal_state> book) noexcept {
-        progress.book_ = std::move(book);
-    }
     static saved_game& game_of(const saved_scripts& saves) noexcept { return saves.game(); }
 };
 
 /// One script of a whole game, from its spawn or its load until it ends.
-class saved_script final : public script_watcher {
+class saved_script final : public script_journal {
 public:
-    void check_wait(const strand& runner, wait_sort sort, std::string_view wait_kind) override;
-    void note_subscription(const strand& runner, counted& box) noexcept override;
-    void note_hold(const strand& runner, counted* claim) noexcept override;
     bool takes_failure(const script_failure& failure) override;
 
     [[nodiscard]] load_problem problem(load_problem_kind what, std::string place, std::string message) const;
@@ -34,15 +26,10 @@ public:
     pooled_string scope;
     nlohmann::json arguments;
     std::uint64_t spawned = 0; // a moment
-    std::uint64_t number = 0;  // that moment in the save that is being written
     bool has_started = false;
-    std::optional<pooled_string> stray; // as loaded: a step whose hold or subscription had outlived it
-    loose_ends loose;
 
-    journal progress;
-    std::shared_ptr<journal_state> book; // the journal's, even if the script moves that away
-    ref<script_kind> code;               // null if its kind is not defined
-    task<> body;                         // until it is launched
+    ref<script_kind> code; // null if its kind is not defined
+    task<> body;           // until it is launched
     script_handle<> handle;
     list<waiter> watchers; // of its end
     saved_game* game = nullptr;
@@ -57,9 +44,9 @@ class saved_game final : public counted {
 public:
     explicit saved_game(scheduler& scripts);
 
-    /// Gives the script its journal and, if its kind is defined, its task. Throws journal_error if that does
+    /// Gives the script its task, if its kind is defined. Throws journal_error if that does
     /// not take its arguments.
-    void prepare(saved_script& script, std::shared_ptr<journal_state> book) const;
+    void prepare(saved_script& script) const;
 
     /// Adds a script that has been prepared, and launches it if its kind is defined.
     void enlist(const ref<saved_script>& script);

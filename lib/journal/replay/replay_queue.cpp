@@ -1,6 +1,6 @@
 #include "replay_queue.hpp"
 
-#include "journal_state.hpp"
+#include "../records/journal_state.hpp"
 
 #include <tuple>
 

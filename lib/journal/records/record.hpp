@@ -1,7 +1,7 @@
 #pragma once
 
-#include "containers.hpp"
-#include "saved_error.hpp"
+#include "../format/containers.hpp"
+#include "../format/saved_error.hpp"
 
 #include <coframe/detail/journal/journal_step.hpp>
 #include <coframe/detail/journal/step_asset.hpp>

@@ -1,5 +1,5 @@
+#include "../format/limits.hpp"
 #include "format.hpp"
-#include "limits.hpp"
 
 #include <coframe/detail/scheduler/whereabouts.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "field.hpp"
+#include "../format/field.hpp"
 #include "journal_state.hpp"
 
 #include <nlohmann/json.hpp>
@@ -30,7 +30,12 @@ public:
     }
     void assign();
 
+    /// For a moment of this run, such as a script's spawn.
+    void add(std::uint64_t moment) { add(moment, spawns_[moment]); }
+    [[nodiscard]] std::uint64_t of(std::uint64_t moment) const { return spawns_.at(moment); }
+
 private:
+    pooled_map<std::uint64_t, std::uint64_t> spawns_;
     pooled_vector<std::pair<std::uint64_t, std::uint64_t*>> events_;
 };
 

@@ -1,7 +1,7 @@
 #include "saved_game.hpp"
 
-#include "format.hpp"
-#include "limits.hpp"
+#include "../format/limits.hpp"
+#include "../records/format.hpp"
 
 namespace coframe::detail {
 namespace {
@@ -30,18 +30,6 @@ task<> run_saved_script(end_notice notice) {
 
 } // namespace
 
-void saved_script::check_wait(const strand& runner, wait_sort sort, std::string_view wait_kind) {
-    book->run->check_wait(runner, sort, wait_kind);
-}
-
-void saved_script::note_subscription(const strand& runner, counted& box) noexcept {
-    if (book->run->is_checked(runner)) loose.add(static_cast<mailbox&>(box));
-}
-
-void saved_script::note_hold(const strand& runner, counted* claim) noexcept {
-    if (book->run->is_checked(runner)) loose.add(static_cast<gate_claim*>(claim));
-}
-
 bool saved_script::takes_failure(const script_failure& thrown) {
     if (!is_loading) return false;
     if (failure) return true;
@@ -49,7 +37,7 @@ bool saved_script::takes_failure(const script_failure& thrown) {
         thrown.stack.empty() ? "" : thrown.stack.back().file + ':' + std::to_string(thrown.stack.back().line);
     failure =
         problem(load_problem_kind::failed, place,
-                "it threw in the replay: " + std::string{book->run->errors().describe(thrown.error).message});
+                "it threw in the replay: " + std::string{context().errors.describe(thrown.error).message});
     return true;
 }
 
@@ -59,15 +47,12 @@ load_problem saved_script::problem(load_problem_kind what, std::string place, st
 
 saved_game::saved_game(scheduler& owner) : rate(owner.timer().rate()), scopes(owner) {}
 
-void saved_game::prepare(saved_script& script, std::shared_ptr<journal_state> book) const {
-    book->run->join_game(context);
-    script.book = book;
-    journal_access::set_book(script.progress, std::move(book));
+void saved_game::prepare(saved_script& script) const {
     const auto found = kinds.find(script.kind);
     if (found == kinds.end()) return;
     script.code = found->second;
     const std::string role = "list of arguments of '" + excerpt(script.kind) + "'";
-    script.body = script.code->make(script.progress, script.arguments, {role.c_str()});
+    script.body = script.code->make(script.argument(), script.arguments, {role.c_str()});
 }
 
 void saved_game::enlist(const ref<saved_script>& script) {
@@ -126,8 +111,7 @@ void saved_game::clear() noexcept {
 bool saved_game::admits(const char* call, call_site where) {
     const strand* caller = strand_running_in(*scope_access::state_of(scopes.top()));
     if (const auto* script = caller ? static_cast<const saved_script*>(watcher_of(*caller)) : nullptr) {
-        const journal_run& run = *script->book->run;
-        if (!run.is_in_effect() && run.is_checked(*caller))
+        if (!script->allows_effects(*caller))
             throw refusal(where, std::string{call} +
                                      " would happen again at each load; call it in a step whose "
                                      "function awaits nothing");
@@ -150,8 +134,8 @@ nlohmann::json saved_game::write() {
     using nlohmann::json;
     event_numbers numbers;
     for (const auto& [id, script] : scripts) {
-        numbers.add(script->spawned, script->number);
-        numbers.add(*script->book);
+        numbers.add(script->spawned);
+        script->add_events(numbers);
     }
     numbers.assign();
 
@@ -164,12 +148,9 @@ nlohmann::json saved_game::write() {
         fields.emplace("id", id);
         fields.emplace("kind", std::string{script->kind});
         fields.emplace("scope", std::string{script->scope});
-        fields.emplace("spawned", script->number);
+        fields.emplace("spawned", numbers.of(script->spawned));
         if (!script->has_started) fields.emplace("unstarted", true);
-        const pooled_string* stray = script->stray ? &*script->stray : script->book->run->first_stray();
-        if (stray) fields.emplace("stray", std::string{*stray});
-        script->loose.write(fields, script->book->run->is_replaying());
-        write_book(*script->book, rate, saved);
+        script->write(saved, rate, numbers);
     }
 
     json saved;

@@ -1,7 +1,7 @@
 #include "laps.hpp"
 
+#include "../format/limits.hpp"
 #include "journal_state.hpp"
-#include "limits.hpp"
 
 #include <coframe/detail/scheduler/strand_queries.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "field.hpp"
+#include "../format/field.hpp"
 
 #include <coframe/detail/waits/gate_state.hpp>
 #include <coframe/detail/waits/mailbox.hpp>

@@ -1,5 +1,5 @@
-#include "journal_state.hpp"
-#include "limits.hpp"
+#include "../format/limits.hpp"
+#include "../records/journal_state.hpp"
 
 #include <coframe/detail/memory/border.hpp>
 #include <coframe/detail/scheduler/strand_queries.hpp>
