@@ -2,7 +2,7 @@ coframe_require(TARGET coframe::journal)
 find_package(Threads REQUIRED)
 
 # The whole game but for its picture and its keyboard. The tests drive this.
-file(GLOB logic_sources CONFIGURE_DEPENDS logic/*.cpp demo/*.cpp)
+file(GLOB logic_sources CONFIGURE_DEPENDS logic/*.cpp scripts/*.cpp demo/*.cpp)
 add_library(rpg_logic STATIC ${logic_sources})
 target_include_directories(rpg_logic PUBLIC .)
 target_link_libraries(rpg_logic PUBLIC coframe::journal Threads::Threads)

@@ -1,5 +1,5 @@
-#include "logic/rules.hpp"
 #include "player.hpp"
+#include "scripts/rules.hpp"
 
 using namespace rpg;
 using namespace rpg::testing;

@@ -152,6 +152,17 @@ TEST_CASE("the press that completes a question does not answer it") {
     CHECK(someone.state().gold == gold - 15);
 }
 
+TEST_CASE("the typewriter shows whole characters only") {
+    speech line{"", "Zoë: 灯 🏮"};
+    std::vector<std::string> seen;
+    for (int step = 0; step <= 100; ++step) {
+        line.typed = static_cast<float>(step) / 100;
+        if (seen.empty() || seen.back() != line.seen()) seen.emplace_back(line.seen());
+    }
+    CHECK(seen == std::vector<std::string>{"", "Z", "Zo", "Zoë", "Zoë:", "Zoë: ", "Zoë: 灯", "Zoë: 灯 ",
+                                           "Zoë: 灯 🏮"});
+}
+
 TEST_CASE("the pause menu freezes the world while its own animation goes on") {
     player someone;
     someone.follow_recording_to("Ooh");

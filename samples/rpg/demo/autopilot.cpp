@@ -1,7 +1,6 @@
 #include "autopilot.hpp"
 
 #include "../logic/maps.hpp"
-#include "../logic/rules.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -1,29 +1,40 @@
+#include "game.hpp"
+
 #include "maps.hpp"
-#include "scripts.hpp"
+#include "world_json.hpp"
 
 namespace rpg {
 
-game::game(coframe::scheduler& scheduler, narrator listener)
+namespace {
+
+task<> offer_pause_menu(game& g) {
+    for (;;) {
+        const buttons keys = co_await g.pressed;
+        if ((keys & button::pause) != 0) co_await g.overlays.pause_menu(g);
+    }
+}
+
+task<> ambience(float& turn) {
+    for (;;) co_await coframe::animate(std::chrono::seconds(8), [&](float t) { turn = t; });
+}
+
+} // namespace
+
+game::game(coframe::scheduler& scheduler, narrator listener, script_code code)
     : state(new_world()), narrate(std::move(listener)), decoration(scheduler.make_scope("decoration")),
       notices(scheduler.make_scope("notices")), saves(scheduler), menus(scheduler.make_scope("menus")) {
     saves.keep("world", state);
     saves.keep("lamps", lamps);
-    saves.define("story", [this](journal& j) { return story(j, *this); });
-    saves.define("patrol", [this](journal& j, std::size_t who) { return patrol(j, state, who); });
-    saves.define("lamp quest", [this](journal& j) { return lamp_quest(j, *this); });
+    code(*this);
 
-    menus.spawn(pause_menu(*this));
-    decoration.spawn("ambience", go_round(props.ambience, 8s));
+    menus.spawn(offer_pause_menu(*this));
+    decoration.spawn(ambience(props.ambience));
 }
 
 void game::begin_frame(controls player) {
     ++state.frame;
     held = player.held | player.pressed;
     if (player.pressed != 0) pressed.notify(player.pressed);
-}
-
-void game::announce(std::string text) {
-    notices.restart(show_notice(props, std::move(text)));
 }
 
 } // namespace rpg

@@ -31,10 +31,23 @@ inline constexpr const char* village_scope = "world/village";
     return village_scope + ('/' + std::string(person_names.at(who)));
 }
 
+struct game;
+
+/// The scripts that are not saved. The game starts each when it is needed, so one that is under way ends in
+/// the code that it began in.
+struct overlay_scripts {
+    task<> (*pause_menu)(game& g) = nullptr;
+    task<> (*notice)(stage& props, std::string text) = nullptr;
+};
+
+/// Gives a game the code of its scripts. It is all that the program knows of the folder `scripts`.
+void define_scripts(game& g);
+using script_code = decltype(&define_scripts);
+
 /// One game from its title to its end: everything that its scripts work on.
 struct game {
     /// Says what a save holds. The story comes with begin(), or with a load.
-    game(coframe::scheduler& scheduler, narrator listener);
+    game(coframe::scheduler& scheduler, narrator listener, script_code code = define_scripts);
 
     void begin() { saves.spawn(world_scope, "story"); }
 
@@ -47,12 +60,13 @@ struct game {
     void tell(const std::string& line) const { narrate(state.frame, line); }
 
     /// Slides a line in at the top of the screen.
-    void announce(std::string text);
+    void announce(std::string text) { notices.restart(overlays.notice(props, std::move(text))); }
 
     world state;
     errand lamps = errand::unknown;
     stage props;
     narrator narrate;
+    overlay_scripts overlays;
     request wish = request::none;
     bool has_story = false;
     std::future<void> worker;

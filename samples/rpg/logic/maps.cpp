@@ -1,7 +1,6 @@
 #include "maps.hpp"
 
 #include "noise.hpp"
-#include "rules.hpp"
 
 namespace rpg {
 
@@ -36,7 +35,7 @@ world new_world() {
     made.people[elder].place({12, 8}, east);
     made.people[baker].place({17, 8}, west);
     made.people[fisher].place({16, 10}, north);
-    made.fighters[wren] = wren_at_first;
+    made.fighters[wren] = {.present = true, .hp = 60, .max_hp = 60, .shown_hp = 60, .power = 14};
     return made;
 }
 

@@ -1,9 +1,18 @@
 #include "session.hpp"
 
 #include "save_file.hpp"
-#include "scripts.hpp"
 
 namespace rpg {
+
+namespace {
+
+/// Whether confirming would do something.
+bool faces_something(const world& w) {
+    const tile ahead = w.people[wren].ahead();
+    return w.villager_at(ahead) || std::string_view("clL").find(w.map().at(ahead)) != std::string_view::npos;
+}
+
+} // namespace
 
 session::session(session_options options)
     : options_(std::move(options)), scripts_({.rate = 60, .max_catch_up = 8}) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "utf8.hpp"
 #include "world.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -12,6 +14,13 @@ struct speech {
     std::string speaker;
     std::string text;
     float typed = 0; // the share of the text that can be seen
+
+    /// The part of the text that can be seen. It never ends inside a character.
+    [[nodiscard]] std::string_view seen() const {
+        auto size = static_cast<std::size_t>(std::clamp(typed, 0.0F, 1.0F) * static_cast<float>(text.size()));
+        while (size > 0 && size < text.size() && continues_a_character(text[size])) --size;
+        return std::string_view(text).substr(0, size);
+    }
 };
 
 struct menu {
@@ -21,6 +30,11 @@ struct menu {
     std::size_t cursor = 0;
     float opened = 1;
 };
+
+/// The items of the battle menu.
+namespace move {
+inline constexpr std::size_t strike = 0, charm = 1, bun = 2;
+} // namespace move
 
 /// A number or a word that leaps from a fighter.
 struct popup {

@@ -32,8 +32,7 @@ void draw_speech(painter& paint, const speech& line, const stage& props) {
         draw_panel(paint, {18, 128}, {real(text_width(line.speaker) + 11), 15});
         paint.text(line.speaker, {24, 132}, amber);
     }
-    auto letters =
-        static_cast<std::size_t>(std::clamp(line.typed, 0.0F, 1.0F) * static_cast<float>(line.text.size()));
+    std::size_t letters = line.seen().size();
     vec2 corner{22, 148};
     for (const std::string_view row : wrap(line.text, 272)) {
         paint.text(row.substr(0, letters), corner);

@@ -1,5 +1,7 @@
 #include "font.hpp"
 
+#include "../logic/utf8.hpp"
+
 #include <sstream>
 
 namespace rpg {
@@ -92,7 +94,8 @@ const image& glyph(char letter) {
 
 int text_width(std::string_view text) {
     int width = 0;
-    for (const char letter : text) width += glyph(letter).width() + 1;
+    for (const char letter : text)
+        if (!continues_a_character(letter)) width += glyph(letter).width() + 1;
     return width;
 }
 

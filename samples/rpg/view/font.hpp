@@ -8,7 +8,7 @@ namespace rpg {
 
 inline constexpr int line_height = 11;
 
-/// One white letter. Whatever is not printable ASCII looks like a question mark.
+/// One white letter. A character that is not printable ASCII looks like a question mark.
 [[nodiscard]] const image& glyph(char letter);
 
 [[nodiscard]] int text_width(std::string_view text);

@@ -1,5 +1,6 @@
 #include "painter.hpp"
 
+#include "../logic/utf8.hpp"
 #include "art.hpp"
 #include "font.hpp"
 
@@ -135,6 +136,7 @@ void painter::add_glow(color tint, const SDL_Rect& area) {
 
 void painter::letters(std::string_view words, vec2 corner, color paint, float size) {
     for (const char letter : words) {
+        if (continues_a_character(letter)) continue;
         picture(glyph(letter), corner, {.scale = {size, size}, .tint = paint});
         corner.x += real(glyph(letter).width() + 1) * size;
     }

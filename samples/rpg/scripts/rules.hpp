@@ -1,19 +1,13 @@
 #pragma once
 
-#include "world.hpp"
+#include "logic/world.hpp"
 
 namespace rpg {
-
-/// The items of the battle menu.
-namespace move {
-inline constexpr std::size_t strike = 0, charm = 1, bun = 2;
-} // namespace move
 
 inline constexpr int bun_price = 15;
 inline constexpr int bun_hp = 40;
 inline constexpr int charm_rounds = 6;
 
-inline constexpr fighter wren_at_first{.present = true, .hp = 60, .max_hp = 60, .shown_hp = 60, .power = 14};
 inline constexpr fighter a_gloom{.present = true, .hp = 26, .max_hp = 26, .shown_hp = 26, .power = 4};
 inline constexpr fighter the_queen{.present = true, .hp = 120, .max_hp = 120, .shown_hp = 120, .power = 10};
 

@@ -49,11 +49,6 @@ task<> look_ahead(journal& j, game& g) {
 
 } // namespace
 
-bool faces_something(const world& w) {
-    const tile ahead = w.people[wren].ahead();
-    return w.villager_at(ahead) || std::string_view("clL").find(w.map().at(ahead)) != std::string_view::npos;
-}
-
 task<bool> take_step(journal& j, world& w, std::size_t who, tile way, std::chrono::milliseconds length) {
     person& walker = w.people.at(who);
     const bool moves = co_await j.step("claim", [&] {

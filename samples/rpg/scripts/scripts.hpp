@@ -1,7 +1,7 @@
 #pragma once
 
-#include "game.hpp"
-#include "world_json.hpp"
+#include "logic/game.hpp"
+#include "logic/world_json.hpp"
 
 #include <chrono>
 
@@ -40,9 +40,6 @@ task<bool> take_step(journal& j, world& w, std::size_t who, tile way, std::chron
 
 /// Lets the player walk, talk and open chests until Wren is as far north as `goal_row`.
 task<> explore(journal& j, game& g, int goal_row);
-
-/// Whether confirming would do something.
-[[nodiscard]] bool faces_something(const world& w);
 
 // battle.cpp
 task<> ambush(journal& j, game& g);

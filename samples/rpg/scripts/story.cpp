@@ -1,4 +1,4 @@
-#include "maps.hpp"
+#include "logic/maps.hpp"
 #include "scripts.hpp"
 
 namespace rpg {

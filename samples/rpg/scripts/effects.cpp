@@ -1,4 +1,4 @@
-#include "noise.hpp"
+#include "logic/noise.hpp"
 #include "scripts.hpp"
 
 #include <coframe/classic.hpp>

@@ -1,5 +1,5 @@
 #include "arena.hpp"
-#include "noise.hpp"
+#include "logic/noise.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "maps.hpp"
+#include "logic/maps.hpp"
 #include "rules.hpp"
 #include "scripts.hpp"
 
