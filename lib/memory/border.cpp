@@ -74,6 +74,10 @@ bool has_entered_world() noexcept {
     return this_side.heap != nullptr;
 }
 
+bool is_within_with() noexcept {
+    return this_side.stack != nullptr; // each crossing sets it, and none happens outside a with()
+}
+
 void refuse_crossing(const char* what) {
     wrong_state(describe_crossing(what).data());
 }

@@ -3,6 +3,7 @@
 #include "../support/hints.hpp"
 
 #include <coframe/detail/support/errors.hpp>
+#include <coframe/journal_error.hpp>
 #include <coframe/script_error.hpp>
 
 #include <exception>
@@ -31,6 +32,8 @@ COFRAME_APART void call_in_own_frame(borrowed_action action) {
         for (script_failure& failure : failures)
             if (failure.error) failure.error = exception_from([&] { throw_anew(failure.error); });
         throw script_error{std::move(failures)};
+    } catch (const journal_error& error) {
+        throw journal_error{error.what()};
     } catch (const std::bad_alloc&) {
         throw std::bad_alloc{};
     } catch (const std::domain_error& error) {

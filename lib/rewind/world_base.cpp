@@ -41,6 +41,16 @@ std::size_t world_base::bytes_used() const noexcept {
     return world_->used();
 }
 
+bool change_or_undo(world_base& base, const std::function<bool()>& change) {
+    world_image before;
+    base.world_->save(before);
+    bool is_kept = false;
+    const std::exception_ptr error = exception_from([&] { is_kept = change(); });
+    if (!is_kept) base.world_->restore(before);
+    if (error) std::rethrow_exception(error);
+    return is_kept;
+}
+
 bool is_sound(const world_base& base) noexcept {
     return base.world_->is_sound();
 }

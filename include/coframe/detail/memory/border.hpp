@@ -39,6 +39,9 @@ void count_world(bool is_made) noexcept;
     return any_world_exists() && has_entered_world();
 }
 
+/// Whether the thread is in any world's with(), even if it has stepped outside there.
+[[nodiscard]] bool is_within_with() noexcept;
+
 /// Whether `object` is on another side than the caller. A local variable that was made since the thread
 /// entered a world is inside it. Null is on every side.
 [[nodiscard]] inline bool is_across_border(const void* object) noexcept {

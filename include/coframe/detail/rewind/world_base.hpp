@@ -4,6 +4,7 @@
 #include <coframe/detail/rewind/image.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <type_traits>
 
@@ -37,10 +38,15 @@ protected:
 
 private:
     friend rewind_history;
+    friend bool change_or_undo(world_base& base, const std::function<bool()>& change);
     friend bool is_sound(const world_base& base) noexcept;
 
     std::shared_ptr<world> world_; // its histories watch it
 };
+
+/// Calls `change`, which is outside and may use with(). If it throws or gives false, the world is put back as
+/// it was. Throws std::logic_error within with().
+bool change_or_undo(world_base& base, const std::function<bool()>& change);
 
 /// Whether the world's allocator is consistent. It takes linear time, and is for tests.
 [[nodiscard]] bool is_sound(const world_base& base) noexcept;
