@@ -40,66 +40,58 @@ task<> side_by_side(journal& j, std::int64_t steps, std::int64_t& reached) {
     std::vector<task<>> arms;
     for (std::int64_t index = 0; index < steps; ++index) arms.push_back(rest(j, index, reached));
     co_await coframe::all(std::move(arms));
+    co_await coframe::never;
 }
 
-journal played(script run, std::int64_t steps) {
-    journal j;
+/// A game of one script, which has come to its last step.
+struct long_quest {
+    long_quest(script run, std::int64_t steps) {
+        scripts.on_error([](const coframe::script_failure&) {}); // so long a journal is warned of
+        saves.define("quest", [this, run, steps](journal& j) { return run(j, steps, reached); });
+        saves.spawn("", "quest");
+        while (reached < steps) scripts.tick();
+    }
+
     std::int64_t reached = 0;
     coframe::scheduler scripts;
-    scripts.spawn(run(j, steps, reached));
-    while (reached < steps) scripts.tick();
-    return j;
-}
-
-std::int64_t steps_in(const json& saved) {
-    return std::ssize(saved.at("steps"));
-}
+    coframe::saved_scripts saves{scripts};
+};
 
 void save(State& state) {
-    const journal j = played(in_a_row, state.range());
+    const long_quest game{in_a_row, state.range()};
     std::string text;
-    measure::frames(state, 1, [&] { text = j.save().dump(); });
-    measure::expect(state, steps_in(json::parse(text)), state.range());
+    measure::frames(state, 1, [&] { text = game.saves.save().dump(); });
+    measure::expect(state, std::ssize(text) > state.range() ? 1 : 0, 1);
     state.counters["bytes_each"] = static_cast<double>(text.size()) / static_cast<double>(state.range());
 }
 
 void dump(State& state) {
-    const json saved = played(in_a_row, state.range()).save();
+    const json saved = long_quest{in_a_row, state.range()}.saves.save();
     std::string text;
     measure::frames(state, 1, [&] { text = saved.dump(); });
-    measure::expect(state, steps_in(json::parse(text)), state.range());
+    measure::expect(state, json::parse(text) == saved ? 1 : 0, 1);
 }
 
+/// From text, with the replay.
+template <script Run>
 void load(State& state) {
-    const std::string text = played(in_a_row, state.range()).save().dump();
-    journal loaded;
-    measure::frames(state, 1, [&] { loaded = journal::load(std::istringstream{text}); });
-    measure::expect(state, std::ssize(loaded.unreplayed()), state.range());
+    long_quest game{Run, state.range()};
+    const std::string text = game.saves.save().dump();
+    std::int64_t problems = 0;
+    measure::frames(state, 1, [&] {
+        game.reached = 0;
+        problems += std::ssize(game.saves.load(std::istringstream{text}));
+    });
+    measure::expect(state, problems, 0);
+    measure::expect(state, game.reached, state.range());
 }
 
 void parse(State& state) {
-    const std::string text = played(in_a_row, state.range()).save().dump();
+    const json saved = long_quest{in_a_row, state.range()}.saves.save();
+    const std::string text = saved.dump();
     json parsed;
     measure::frames(state, 1, [&] { parsed = json::parse(text); });
-    measure::expect(state, steps_in(parsed), state.range());
-}
-
-/// Only the spawn and the flush are timed.
-template <script Run>
-void replay(State& state) {
-    const json saved = played(Run, state.range()).save();
-    journal j;
-    std::int64_t reached = 0;
-    for ([[maybe_unused]] auto iteration : state) {
-        state.PauseTiming();
-        j = journal::load(saved);
-        reached = 0;
-        state.ResumeTiming();
-        coframe::scheduler scripts;
-        scripts.spawn(Run(j, state.range(), reached));
-        scripts.flush();
-    }
-    measure::expect(state, reached, state.range());
+    measure::expect(state, parsed == saved ? 1 : 0, 1);
 }
 
 /// Scripts that have each done `steps` steps, of which the last is a wait or a tween that is under way.
@@ -180,10 +172,9 @@ constexpr measure::workload over_steps(const char* name) {
 
 const measure::entry entries[]{{over_steps("journal_save"), "coframe", save},
                                {over_steps("journal_save"), "json", dump},
-                               {over_steps("journal_load"), "coframe", load},
+                               {over_steps("journal_load"), "coframe", load<in_a_row>},
                                {over_steps("journal_load"), "json", parse},
-                               {over_steps("journal_replay"), "coframe", replay<in_a_row>},
-                               {over_steps("journal_replay_wide"), "coframe", replay<side_by_side>},
+                               {over_steps("journal_load_wide"), "coframe", load<side_by_side>},
                                {over_scripts, "save", whole<job::save, false>},
                                {over_scripts, "load", whole<job::load, false>},
                                {over_scripts, "json_copy", whole<job::copy, false>},

@@ -4,17 +4,12 @@
 #include <fstream>
 #include <stdexcept>
 
-// Single journals: steps that are right wherever the save falls, and saves of awkward shapes.
+// Steps that are right wherever the save falls, and saves of awkward shapes.
 
 using namespace playing;
 using namespace std::chrono_literals;
 
 namespace {
-
-task<> paying_shop(journal& j, world& w) {
-    co_await j.step("pay", [&] { w.gold += 100; });
-    co_await j.wait("browse", frames(100));
-}
 
 task<> nested_steps(journal& j, int levels) {
     co_await j.step("mark", [] {});
@@ -40,36 +35,22 @@ task<> second_release(journal& j, game& g) {
 } // namespace
 
 TEST_CASE("an event that comes during a pause is in the save") {
-    struct quest {
-        void spawn() {
-            place.spawn([this]() -> task<> { heard = co_await j.step("boss", died); });
-        }
-        int heard = 0;
-        journal j;
-        coframe::event<int> died;
-        coframe::scheduler scripts;
-        coframe::scope place = scripts.make_scope();
-    };
-    quest first;
-    first.spawn();
-    const coframe::hold paused = first.place.pause();
-    first.died.notify(5);
-    if (GENERATE(true, false)) first.scripts.tick();
+    coframe::event<int> died;
+    auto first = std::make_unique<game>(
+        [&](journal& j, game& g) -> task<> { g.w.gold = co_await j.step("boss", died); });
+    first->saves.set_paused("main", true);
+    died.notify(5);
+    if (GENERATE(true, false)) first->tick();
 
-    quest loaded;
-    loaded.j = journal::load(first.j.save());
-    if (GENERATE(true, false)) {
-        loaded.spawn();
-        loaded.scripts.flush();
-        CHECK(loaded.heard == 0);
-        CHECK(loaded.j.save() == first.j.save());
-    } else {
-        const coframe::hold still_paused = loaded.place.pause();
-        loaded.spawn();
-        loaded.scripts.tick();
-    }
-    loaded.scripts.tick();
-    CHECK(loaded.heard == 5);
+    const auto loaded = first->reload();
+    CHECK(loaded->problems.empty());
+    CHECK(loaded->save() == first->save());
+    first.reset();
+    if (GENERATE(true, false)) loaded->tick();
+    CHECK(loaded->w.gold == 0);
+    loaded->saves.set_paused("main", false);
+    loaded->tick();
+    CHECK(loaded->w.gold == 5);
 }
 
 TEST_CASE("an until is not tested by a load") {
@@ -102,25 +83,6 @@ TEST_CASE("every lap is paid, wherever its checkpoint stands") {
     };
     CHECK(world_after(played, 22).gold == 4);
     CHECK(first_difference(played, 22) == "");
-}
-
-TEST_CASE("a callee keeps its place when its scope and its scheduler are destroyed before the save") {
-    world w;
-    journal j;
-    int ticks = 0;
-    for (const int most : {60, 100}) {
-        coframe::scheduler scripts;
-        const coframe::scope ui = scripts.make_scope();
-        scripts.spawn(j.step("shop", ui.run(paying_shop(j, w))));
-        scripts.flush();
-        for (ticks = 0; ticks < most && scripts.size() != 0; ++ticks) scripts.tick();
-        if (most == 100) break;
-        const journal kept = std::move(j);
-        ui.cancel();
-        j = journal::load(kept.save());
-    }
-    CHECK(w.gold == 100);
-    CHECK(ticks == 40);
 }
 
 TEST_CASE("an exception of the standard's keeps its type and its message") {
@@ -159,6 +121,7 @@ TEST_CASE("an arm that lost a race stays lost when a patch adds a step to the wi
     game g{version(false)};
     g.tick(5);
     const auto loaded = g.reload(version(true));
+    loaded->scripts.flush();
     loaded->tick(4);
     CHECK(loaded->w.gold == 1);
     CHECK(loaded->w.ended_on == 8);
@@ -185,48 +148,25 @@ TEST_CASE("branches that run side by side may use one name") {
     CHECK(first_difference(played, 8) == "");
 }
 
-TEST_CASE("waits keep their seconds when one journal has steps at two rates") {
-    journal j;
-    for (const bool is_loaded : {false, true}) {
-        coframe::scheduler fast{{.rate = 60}};
-        coframe::scheduler slow{{.rate = 30}};
-        fast.spawn(j.wait("fast", 10s));
-        if (is_loaded) fast.flush();
-        slow.spawn(j.wait("slow", 10s));
-        slow.flush();
-        for (int tick = 0; is_loaded && tick < 600; ++tick) {
-            REQUIRE(fast.size() == 1);
-            fast.tick();
-        }
-        if (is_loaded) CHECK(fast.size() == 0);
-        j = journal::load(j.save());
-    }
-}
-
 TEST_CASE("steps at 3,000 levels of combinators inside a loop are saved and replayed") {
     const script played = [](journal& j, game&) {
         static_cast<void>(j.restore(0));
         return nested_steps(j, 3000);
     };
     const auto loaded = game{played}.reload();
-    CHECK(loaded->j.unreplayed().empty());
+    CHECK(loaded->problems.empty());
     loaded->tick();
     CHECK(loaded->w.ended_on == 1);
 }
 
 TEST_CASE("the kept save of version 2 plays on from where it was") {
-    game source{second_release};
-    source.tick(9);
-    const json kept = json::parse(std::ifstream{SAVES_FOLDER "/version-2.json"});
-    CHECK(source.j.save() == kept);
-
     world start;
     start.frame = 9;
-    game g{second_release, 60, start, journal::load(kept)};
-    g.scripts.flush();
-    CHECK(g.j.unreplayed().empty());
-    g.tick(4);
-    CHECK(g.w.y == 1);
-    CHECK(g.w.gold == 7);
-    CHECK(g.w.ended_on == 12);
+    const game adopted{second_release, start, journal::load(std::ifstream{SAVES_FOLDER "/version-2.json"})};
+    CHECK(adopted.w.y == 1);
+    const auto g = adopted.reload();
+    CHECK(g->problems.empty());
+    g->tick(4);
+    CHECK(g->w.gold == 7);
+    CHECK(g->w.ended_on == 12);
 }

@@ -32,7 +32,7 @@ task<> first_release(journal& j, game& g) {
     co_await j.wait("bow", 25ms);
     const auto duty = [&](journal& inner) { return guard_duty(inner, g); };
     co_await coframe::alongside(
-        coframe::all(j.tween("walk", g.w.x, 8.0F, 1s), j.step("duty", duty), j.step("bell", frames(30))),
+        coframe::all(j.tween("walk", g.w.x, 8.0F, 1s), j.step("duty", duty), j.step("bell", g.bell)),
         j.animate("glow", 2s, [&](float t) { g.w.y = t; }), j.wait("ever", 2'000'000h), j.wait("night", 10h));
     g.w.note(std::to_string(*std::get<0>(won)) + std::get<1>(std::get<1>(won)) + excuse);
 }
@@ -47,11 +47,9 @@ json kept_save() {
     return json::parse(kept_text());
 }
 
-/// The records of version 1 mean the same in version 2.
-json kept_save_written_again() {
-    json saved = kept_save();
-    saved["coframe_journal"] = 2;
-    return saved;
+/// The save of a game that has adopted the journal.
+json adopted(journal progress) {
+    return game{first_release, {}, std::move(progress)}.save();
 }
 
 /// The message of the Error with which the text is refused.
@@ -76,6 +74,11 @@ task<> dig(journal& j, int levels) {
     return j.step("down", [levels](journal& inner) { return dig(inner, levels - 1); });
 }
 
+json as_file(json records) {
+    records.update({{"coframe_journal", 2}, {"rate", {60, 1}}});
+    return records;
+}
+
 /// Spaces without end.
 struct endless_buffer : std::streambuf {
     int_type underflow() override {
@@ -91,25 +94,13 @@ TEST_CASE("the kept save of version 1 plays on from where it was") {
     world start;
     start.frame = 20;
     start.gold = 30;
-    game g{first_release, 60, start, journal::load(std::ifstream{SAVES_FOLDER "/version-1.json"})};
-    g.scripts.flush();
-    CHECK(g.j.unreplayed().empty());
+    game g{first_release, start, journal::load(std::ifstream{SAVES_FOLDER "/version-1.json"})};
     CHECK(g.w.y == Approx(18.5 / 120));
     g.tick();
     CHECK(g.w.x == Approx(8 * 19.5 / 60));
     g.tick(50);
     CHECK(g.w.gold == 50);
     CHECK(g.w.log == names{"7\xE7\x8E\x8Blocked on 62"});
-}
-
-TEST_CASE("a save is written as version 2, which adds each step's arm to version 1") {
-    game g{first_release};
-    g.tick(20);
-    json saved = g.j.save();
-    CHECK(saved["steps"][6]["arm"] == 2);
-    for (json& step : saved["steps"]) step.erase("arm");
-    CHECK(saved.dump(2) == kept_save_written_again().dump(2));
-    CHECK(journal{}.save().dump() == R"({"checkpoint":null,"coframe_journal":2,"rate":[60,1],"steps":[]})");
 }
 
 TEST_CASE("a save that went through an editor loads the same") {
@@ -124,14 +115,14 @@ TEST_CASE("a save that went through an editor loads the same") {
           replaced(text, "  ", "\t"), "\n\n" + text + " \n\n", replaced(text, ".0,", ","),
           kept.dump(-1, ' ', true), reversed.dump()}) {
         REQUIRE(edited != text);
-        CHECK(from_text(edited).save() == kept_save_written_again());
+        CHECK(adopted(from_text(edited)) == adopted(journal::load(kept)));
     }
 }
 
 TEST_CASE("a game may keep keys of its own at the top of a save") {
     json saved = kept_save();
     saved["gold"] = 30;
-    CHECK(journal::load(saved).save() == kept_save_written_again());
+    CHECK(adopted(journal::load(saved)) == adopted(journal::load(kept_save())));
 }
 
 TEST_CASE("a save that is cut off at any byte is refused") {
@@ -202,7 +193,7 @@ TEST_CASE("what is not a save is refused with the cause") {
 TEST_CASE("a stream that is set to throw loads") {
     std::istringstream text{kept_text()};
     text.exceptions(std::ios::failbit | std::ios::badbit | std::ios::eofbit);
-    CHECK(journal::load(text).save() == kept_save_written_again());
+    CHECK(adopted(journal::load(text)) == adopted(journal::load(kept_save())));
 }
 
 TEST_CASE("data that is nested too deeply is past the limit") {
@@ -222,11 +213,14 @@ TEST_CASE("journals nest 256 deep and no deeper, in a script and in a save") {
     loaded->tick();
     CHECK(loaded->w.ended_on == 2);
 
-    json saved = deepest.j.save();
-    json outer = {{"name", "down"}, {"kind", "step"}, {"began", 999}};
-    outer["inner"] = {{"steps", std::move(saved["steps"])}, {"checkpoint", nullptr}};
-    saved["steps"] = json::array({std::move(outer)});
-    CHECK_THROWS_AS(journal::load(saved), std::length_error);
+    json saved = json::parse(R"({"checkpoint": null, "steps": []})");
+    for (int level = 1; level <= 256; ++level) {
+        if (level == 256) CHECK_NOTHROW(journal::load(as_file(saved)));
+        json outer = {
+            {"name", "down"}, {"kind", "step"}, {"began", 999 - level}, {"inner", std::move(saved)}};
+        saved = {{"checkpoint", nullptr}, {"steps", json::array({std::move(outer)})}};
+    }
+    CHECK_THROWS_AS(journal::load(as_file(saved)), std::length_error);
 
     game deeper{[](journal& j, game&) { return dig(j, 257); }};
     CHECK_THROWS_WITH(deeper.tick(), contains("256 levels deep, at step 'down'"));
@@ -243,5 +237,5 @@ TEST_CASE("data over 64 MiB is past the limit, and a stream is read no further")
 
 TEST_CASE("a save that would be too large to load is refused") {
     const game g{[](journal& j, game&) { return j.wait(std::string(64U << 20U, 'x'), 1s); }};
-    CHECK_THROWS_AS(g.j.save(), std::length_error);
+    CHECK_THROWS_AS(g.save(), std::length_error);
 }

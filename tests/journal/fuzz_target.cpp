@@ -1,19 +1,13 @@
 #include "fuzz_target.hpp"
 
-#include "program.hpp"
 #include "whole_games.hpp"
 
+#include <fstream>
 #include <random>
-#include <stdexcept>
 
 namespace {
 
-using namespace playing;
-
-void require_stable(const journal& j) {
-    const std::string text = j.save().dump();
-    if (from_text(text).save().dump() != text) throw std::logic_error("a load changed this save: " + text);
-}
+using nlohmann::json;
 
 void collect_parts(json& value, std::vector<json*>& parts) {
     if (!value.is_structured()) return;
@@ -25,10 +19,9 @@ void collect_parts(json& value, std::vector<json*>& parts) {
 
 json new_save(std::mt19937& random) {
     const auto seed = static_cast<std::uint32_t>(random() % 1000);
-    if (seed % 2 == 0) return whole_games::save_of(seed, static_cast<int>(random() % 20));
-    game g{generated_script(seed)};
-    g.tick(static_cast<int>(random() % 20));
-    json saved = g.j.save();
+    if (seed % 4 != 0) return whole_games::save_of(seed, static_cast<int>(random() % 20));
+    json saved = json::parse(
+        std::ifstream{seed % 8 == 0 ? SAVES_FOLDER "/version-1.json" : SAVES_FOLDER "/version-2.json"});
     saved["seed"] = seed;
     return saved;
 }
@@ -61,31 +54,6 @@ std::string playing::mutated(const std::string& text, std::uint32_t seed) {
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    const std::string text(data, data + size);
-    if (text.find("coframe_saves") != std::string::npos) {
-        whole_games::load_anything(text);
-        return 0;
-    }
-    journal loaded;
-    try {
-        loaded = from_text(text);
-    } catch (const journal_error&) {
-        return 0;
-    } catch (const std::length_error&) {
-        return 0;
-    }
-    require_stable(loaded);
-
-    const json seed = json::parse(text)["seed"];
-    game g{generated_script(seed.is_number_unsigned() ? seed.get<std::uint32_t>() : 0),
-           60,
-           {},
-           std::move(loaded)};
-    g.scripts.on_error([](const coframe::script_failure&) {}); // the save need not fit the script
-    require_stable(g.j);
-    g.scripts.flush();
-    for (int round = 0; round < 3; ++round, g.tick(5)) require_stable(g.j);
-    g.main.cancel();
-    require_stable(g.j);
+    whole_games::load_anything({data, data + size});
     return 0;
 }

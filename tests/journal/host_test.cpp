@@ -1,10 +1,10 @@
 #include "playing.hpp"
 #include "support/catch.hpp"
 
-#include <optional>
+#include <array>
 #include <stdexcept>
 
-// What a host may do with a journal and its scheduler.
+// What a host may do with a saved game and its scheduler.
 
 using namespace playing;
 using namespace std::chrono_literals;
@@ -19,98 +19,90 @@ task<> errand(journal& j, world& w) {
     co_await j.tween("walk", w.x, 8.0F, frames(8));
 }
 
-json errand_after(int ticks, world& w) {
-    journal j;
-    coframe::scheduler scripts;
-    scripts.spawn(errand(j, w));
-    for (int tick = 0; tick < ticks; ++tick) scripts.tick();
-    return j.save();
+/// The errand as a journal of version 2, which has paid once and has `left` frames of its rest to go.
+journal resting_errand(int left) {
+    json saved = json::parse(R"({"coframe_journal": 2, "rate": [60, 1], "checkpoint": null,
+        "steps": [{"name": "pay", "kind": "step", "ended": 1}, {"name": "rest", "kind": "wait"}]})");
+    saved["steps"][1]["left"] = left;
+    return journal::load(saved);
 }
 
-/// The errand as it is loaded after some ticks. It has not been spawned.
-struct loaded_errand {
-    explicit loaded_errand(int ticks) : j(journal::load(errand_after(ticks, w))) {}
+task<> the_errand(journal& j, game& g) {
+    return errand(j, g.w);
+}
 
-    void spawn() { place.spawn(errand(j, w)); }
+std::unique_ptr<game> errand_after(int ticks) {
+    game g{the_errand};
+    g.tick(ticks);
+    return g.reload();
+}
 
-    int ticks_to_the_end() {
-        int ticks = 0;
-        for (; place.size() != 0 && ticks < 100; ++ticks) scripts.tick();
-        return ticks;
-    }
-
-    world w;
-    journal j;
-    coframe::scheduler scripts;
-    coframe::scope place = scripts.make_scope();
-};
+int ticks_to_the_end(game& g) {
+    int ticks = 0;
+    for (; g.w.ended_on < 0 && ticks < 100; ++ticks) g.tick();
+    return ticks;
+}
 
 } // namespace
 
 TEST_CASE("a save loads into a scheduler that has ticked") {
-    loaded_errand e{6};
-    for (int tick = 0; tick < 1000; ++tick) e.scripts.tick();
-    e.spawn();
-    e.scripts.flush();
-    CHECK(e.ticks_to_the_end() == 6);
-    CHECK(e.w.gold == 11);
+    const auto g = errand_after(6);
+    const json saved = g->save();
+    const world then = g->w;
+    g->tick(1000);
+    g->w = then;
+    CHECK(g->saves.load(saved).empty());
+    CHECK(ticks_to_the_end(*g) == 6);
+    CHECK(g->w.gold == 11);
 }
 
-TEST_CASE("a tick in place of the flush loses no time") {
+TEST_CASE("the first tick after a load loses no time") {
     const int saved_on = GENERATE(2, 3, 6, 11);
-    loaded_errand e{saved_on};
-    e.spawn();
-    e.scripts.tick();
-    CHECK(e.w.x == static_cast<float>(std::max(saved_on - 3, 0)));
-    CHECK(e.ticks_to_the_end() == 11 - saved_on);
+    const auto g = errand_after(saved_on);
+    g->tick();
+    CHECK(g->w.x == static_cast<float>(std::max(saved_on - 3, 0)));
+    CHECK(ticks_to_the_end(*g) == 11 - saved_on);
 }
 
-TEST_CASE("several journals catch up in one flush") {
+TEST_CASE("several adopted journals catch up in one flush") {
+    std::array<world, 4> worlds;
     coframe::scheduler scripts;
-    std::array<world, 12> worlds;
-    std::array<journal, 12> journals;
-    for (std::size_t i = 0; i < journals.size(); ++i) {
-        journals[i] = journal::load(errand_after(static_cast<int>(i), worlds[i]));
-        scripts.spawn(errand(journals[i], worlds[i]));
-    }
+    coframe::saved_scripts saves{scripts};
+    saves.define("errand", [&](journal& j, std::size_t index) { return errand(j, worlds.at(index)); });
+    for (std::size_t index = 0; index < worlds.size(); ++index)
+        saves.adopt(resting_errand(static_cast<int>(index) + 1), "", "errand", index);
     scripts.flush();
-    for (const journal& j : journals) CHECK(j.unreplayed().empty());
-    for (std::size_t left = 12; left-- > 0;) {
+    for (int tick = 0; tick < 8; ++tick) scripts.tick();
+    for (std::size_t left = worlds.size(); left-- > 0;) {
         scripts.tick();
         CHECK(scripts.size() == left);
     }
-    for (const world& w : worlds) CHECK(w.gold == 11);
+    for (const world& w : worlds) CHECK(w.gold == 10);
 }
 
-TEST_CASE("a pause holds a replay up, but not another journal's, and loses no time") {
-    loaded_errand e{6};
-    e.spawn();
-    coframe::hold paused = e.place.pause();
-
-    world other_world;
-    journal other = journal::load(errand_after(6, other_world));
-    e.scripts.spawn(errand(other, other_world));
-    e.scripts.flush();
-    CHECK(other.unreplayed().empty());
-
-    for (int tick = 0; tick < 20; ++tick) e.scripts.tick();
-    CHECK(e.j.unreplayed().size() == 4);
-    world ignored;
-    CHECK(e.j.save() == errand_after(6, ignored));
-
-    paused.release();
-    CHECK(e.ticks_to_the_end() == 6);
-    CHECK(e.w.gold == 11);
+TEST_CASE("a script that is saved in a pause loses no time") {
+    auto g = errand_after(6);
+    g->saves.set_paused("main", true);
+    g = g->reload();
+    g->tick(20);
+    g = g->reload();
+    CHECK(g->problems.empty());
+    g->saves.set_paused("main", false);
+    CHECK(ticks_to_the_end(*g) == 6);
+    CHECK(g->w.gold == 11);
 }
 
-TEST_CASE("a script that is loaded into a paused scope catches up in the flush after the pause") {
-    loaded_errand e{6};
-    coframe::hold paused = e.place.pause();
-    e.spawn();
-    e.scripts.tick();
-    paused.release();
-    e.scripts.flush();
-    CHECK(e.ticks_to_the_end() == 6);
+TEST_CASE("a journal that is adopted into a paused scope goes on after the pause") {
+    game g{the_errand};
+    g.main.cancel();
+    g.w = {};
+    g.saves.set_paused("main", true);
+    g.saves.adopt(resting_errand(2), "main", "script");
+    g.tick(5);
+    g.saves.set_paused("main", false);
+    g.scripts.flush();
+    CHECK(ticks_to_the_end(g) == 10);
+    CHECK(g.w.gold == 10);
 }
 
 TEST_CASE("a script that had paused the world for a menu pauses it again") {
@@ -135,118 +127,60 @@ TEST_CASE("a step that runs a script in another scope keeps to that scope's time
     CHECK(first_difference(played, 25) == "");
 }
 
-TEST_CASE("a loaded script can be skipped, with or without the flush") {
-    loaded_errand e{2};
-    e.spawn();
-    if (GENERATE(true, false)) e.scripts.flush();
-    CHECK(e.place.skip(frames(4)) == coframe::skip_result::limit);
-    world expected;
-    CHECK(e.j.save() == errand_after(6, expected));
-    CHECK(e.w == expected);
-    CHECK(e.place.skip() == coframe::skip_result::done);
-    CHECK(e.w.gold == 11);
-    CHECK(e.w.x == 8.0F);
+TEST_CASE("a loaded script can be skipped") {
+    auto g = errand_after(2);
+    CHECK(g->main.skip(frames(4)) == coframe::skip_result::limit);
+    CHECK(g->w.x == 2.0F);
+    CHECK(ticks_to_the_end(*g->reload()) == 6);
+    g->main.skip();
+    CHECK(g->w.gold == 11);
+    CHECK(g->w.x == 8.0F);
 }
 
-TEST_CASE("the save of a script that has ended replays it to its end") {
-    loaded_errand e{20};
-    e.w = {};
-    e.spawn();
-    e.scripts.flush();
-    CHECK(e.scripts.size() == 0);
-    CHECK(e.w == world{});
+TEST_CASE("the steps of a task that has ended are replayed to its end") {
+    const game g{the_errand, {}, errand_after(20)->save()};
+    CHECK(g.w.ended_on == 0);
+    CHECK(g.w.gold == 0);
+    CHECK(g.w.x == 0);
 }
 
-TEST_CASE("a journal keeps the place of a script that was cancelled, or whose scheduler is gone") {
-    const bool flushed = GENERATE(true, false);
-    const bool cancelled = GENERATE(true, false);
-    world w;
-    const json saved = errand_after(6, w);
-    journal j = journal::load(saved);
-    {
-        coframe::scheduler scripts;
-        const coframe::script_handle<> handle = scripts.spawn(errand(j, w));
-        if (flushed) scripts.flush();
-        if (cancelled) handle.cancel();
-        if (cancelled) scripts.tick();
-    }
-    CHECK(j.save() == saved);
-}
-
-TEST_CASE("steps follow a journal that is moved, and outlive one that is destroyed") {
-    const auto both = [](journal& j, world& w) {
-        return coframe::all(j.wait("rest", frames(4)),
-                            j.step("errand", [&](journal& inner) { return errand(inner, w); }));
-    };
-    world w;
-    coframe::scheduler scripts;
-    auto first = std::make_unique<journal>();
-    const coframe::script_handle<> before = scripts.spawn(both(*first, w));
-    for (int tick = 0; tick < 6; ++tick) scripts.tick();
-    const journal moved = std::move(*first);
-    first.reset();
-    scripts.tick();
-    CHECK(moved.save()["steps"][1]["inner"]["steps"][3]["left"] == 5);
-    before.cancel();
-
-    std::optional<journal> second = journal::load(moved.save());
-    const coframe::script_handle<> after = scripts.spawn(both(*second, w));
-    second.reset();
-    for (int tick = 0; tick < 5; ++tick) scripts.tick();
-    CHECK(after.state() == coframe::script_state::finished);
-    CHECK(w.gold == 11);
-}
-
-TEST_CASE("a step that cancels its own script is recorded") {
+TEST_CASE("a step that cancels its own script is the last") {
     const script played = [](journal& j, game& g) -> task<> {
         co_await j.step("quit", [&] { g.main.cancel(); });
         co_await j.step("pay", [&] { ++g.w.gold; });
     };
-    const game g{played};
-    CHECK(g.w.gold == 0);
-    CHECK(g.reload()->w.gold == 1);
+    const auto loaded = game{played}.reload();
+    CHECK(loaded->scripts.size() == 0);
+    CHECK(loaded->w.gold == 0);
 }
 
 TEST_CASE("a callee that cancels its caller still has its inner journal, until it stops") {
     const int calls_between = GENERATE(0, 1, 3);
-    const bool destroys_scheduler = GENERATE(false, true);
-    auto town = std::make_unique<coframe::scheduler>();
-    coframe::scheduler menus;
-    const coframe::scope ui = menus.make_scope();
-    coframe::script_handle<> caller;
-    journal j;
     names seen;
-
-    const auto quit = [&](journal& inner) -> task<> {
+    const auto quit = [&](journal& inner, game& g) -> task<> {
         const int lap = inner.restore(0);
         co_await inner.step("choose", [] {});
         co_await inner.wait("fade", frames(1));
-        destroys_scheduler ? town.reset() : caller.cancel();
-        j = journal{};
-        // These take any memory that the caller has given back.
-        std::vector<task<>> others;
-        for (int i = 0; i < 8; ++i) others.push_back(j.step("other", [](journal&) {}));
+        g.saves.cancel(coframe::saved_id{1});
         inner.checkpoint(lap + 1);
-        seen = inner.unreplayed();
         seen.emplace_back("went on");
         co_await inner.step("never", [&] { seen.emplace_back("never"); });
     };
-    const std::function<task<>(journal&, int)> call = [&](journal& outer, int more) {
+    const std::function<task<>(journal&, game&, int)> call = [&](journal& outer, game& g, int more) {
         return outer.step("menu", [&, more](journal& inner) {
-            return ui.run(more == 0 ? quit(inner) : call(inner, more - 1));
+            return g.fast.run(more == 0 ? quit(inner, g) : call(inner, g, more - 1));
         });
     };
-    caller = town->spawn(call(j, calls_between));
-    menus.tick();
+    game g{[&](journal& j, game& played) { return call(j, played, calls_between); }};
+    g.tick();
     CHECK(seen == names{"went on"});
-    CHECK(caller.state() == coframe::script_state::cancelled);
-    CHECK(menus.size() == 0);
+    CHECK(g.scripts.size() == 0);
 }
 
 TEST_CASE("save from inside a script is a logic_error") {
-    game g{[](journal& j, game& played) -> task<> {
+    game g{[](journal&, game& played) -> task<> {
         try {
-            static_cast<void>(j.save());
+            static_cast<void>(played.save());
         } catch (const std::logic_error& error) {
             played.w.log.emplace_back(error.what());
         }
@@ -254,18 +188,4 @@ TEST_CASE("save from inside a script is a logic_error") {
     }};
     REQUIRE(g.w.log.size() == 1);
     CHECK_THAT(g.w.log[0], contains("between ticks"));
-}
-
-TEST_CASE("a wait that does not go through the journal is waited again, and no effect is repeated") {
-    const script played = [](journal& j, game& g) -> task<> {
-        co_await frames(5);
-        co_await errand(j, g.w);
-    };
-    game g{played};
-    g.tick(11);
-    const auto loaded = g.reload();
-    CHECK(loaded->j.unreplayed().size() == 4);
-    loaded->tick(11);
-    CHECK(loaded->w.ended_on == 22);
-    CHECK(loaded->w.gold == 11);
 }

@@ -85,23 +85,6 @@ coframe::task<> patched_quest(coframe::journal& j, world& w) {
     co_await j.wait("home", 2s);
 }
 
-struct single {
-    void load(const nlohmann::json& saved) {
-        coframe::journal loaded = coframe::journal::load(saved.at("quest"));
-        running.cancel();
-        j = std::move(loaded);
-        w = saved.at("world");
-        running = scripts.spawn(quest(j, w, answer));
-        scripts.flush();
-    }
-
-    world w;
-    coframe::event<bool> answer;
-    coframe::journal j;
-    coframe::scheduler scripts;
-    coframe::script_handle<> running = scripts.spawn(quest(j, w, answer));
-};
-
 void tick(coframe::scheduler& scripts, int count) {
     for (; count > 0; --count) scripts.tick();
 }
@@ -178,14 +161,4 @@ TEST_CASE("the manual tries every answer from one save") {
         g.scripts.tick();
         CHECK(g.w.gold == (yes ? 100 : 0));
     }
-}
-
-TEST_CASE("the manual's single journal pays once when it is loaded over its running script") {
-    single g;
-    tick(g.scripts, 200);
-    const nlohmann::json saved = {{"world", g.w}, {"quest", g.j.save()}};
-    g.load(saved);
-    g.answer.notify(true);
-    g.scripts.tick();
-    CHECK(g.w.gold == 100);
 }

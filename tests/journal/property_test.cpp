@@ -1,30 +1,9 @@
 #include "fuzz_target.hpp"
 #include "game_plan.hpp"
-#include "program.hpp"
 #include "support/catch.hpp"
 #include "whole_games.hpp"
 
-#include <cstdlib>
-
 using namespace playing;
-
-namespace {
-
-std::uint32_t scripts_to_try() {
-    const char* wanted = std::getenv("COFRAME_JOURNAL_SCRIPTS");
-    return wanted ? static_cast<std::uint32_t>(std::stoul(wanted)) : 30;
-}
-
-} // namespace
-
-TEST_CASE("a generated script that is saved after any tick plays on as if it had never stopped") {
-    for (std::uint32_t seed = 0; seed < scripts_to_try(); ++seed) {
-        const script played = generated_script(seed);
-        const int end = world_after(played, 50).ended_on;
-        INFO("seed " << seed);
-        REQUIRE(first_difference(played, end < 0 ? 50 : end + 2) == "");
-    }
-}
 
 TEST_CASE("whatever loads of a damaged save can be played, saved and loaded again") {
     std::string text;
@@ -37,7 +16,7 @@ TEST_CASE("whatever loads of a damaged save can be played, saved and loaded agai
 }
 
 TEST_CASE("a generated game that keeps the rules goes on the same from any save, with no problem reported") {
-    for (std::uint32_t seed = 0; seed < 6; ++seed) {
+    for (std::uint32_t seed = 0; seed < 20; ++seed) {
         const whole_games::verdict result = whole_games::try_good_game(seed);
         REQUIRE(result.fault == "");
         CHECK(result.saves == 120);

@@ -48,8 +48,8 @@ task<> three_rounds(journal& j, game& g) {
     for (int lap = j.restore(0); lap < 3; j.checkpoint(++lap)) co_await note_after(j, g, "round", 2);
 }
 
-std::size_t size_without_digits(const journal& j) {
-    std::string text = j.save().dump();
+std::size_t size_without_digits(const game& g) {
+    std::string text = g.save()["scripts"].dump();
     std::erase_if(text, [](char letter) { return letter >= '0' && letter <= '9'; });
     return text.size();
 }
@@ -73,10 +73,10 @@ TEST_CASE("races in a loop end as they did") {
 
 TEST_CASE("a loop with a checkpoint keeps its save flat, and the step before it happens once") {
     game g{endless_rounds};
-    g.tick();
-    const std::size_t early = size_without_digits(g.j);
-    g.tick(9999);
-    CHECK(size_without_digits(g.j) == early);
+    g.tick(2);
+    const std::size_t early = size_without_digits(g);
+    g.tick(9998);
+    CHECK(size_without_digits(g) == early);
 
     const auto loaded = g.reload();
     loaded->tick();
@@ -86,14 +86,13 @@ TEST_CASE("a loop with a checkpoint keeps its save flat, and the step before it 
 
 TEST_CASE("a replay takes no time and has no effect") {
     game g{royal_visit};
-    g.tick(130);
-    game loaded{royal_visit, 60, {}, journal::load(g.j.save())};
-    CHECK(loaded.j.unreplayed().size() == 12);
-    loaded.scripts.flush();
-    CHECK(loaded.w == world{});
+    g.tick(GENERATE(61, 130));
+    const game loaded{royal_visit, {}, g.save()};
+    CHECK(loaded.problems.empty());
+    CHECK(loaded.w.gold == 0);
+    CHECK(loaded.w.x == 0);
     CHECK(loaded.scripts.frame() == 0);
-    CHECK(loaded.j.unreplayed().empty());
-    CHECK(loaded.j.save() == g.j.save());
+    CHECK(loaded.save() == g.save());
 }
 
 TEST_CASE("the losers of a recorded race never start, and an arm that never started does not count") {
@@ -102,7 +101,7 @@ TEST_CASE("the losers of a recorded race never start, and an arm that never star
             g.w.note("the loser starts");
             co_await frames(9);
         };
-        co_await coframe::race(j.step("slow", lose), j.wait("quick", frames(2)));
+        co_await coframe::race(j.restartable("slow", lose), j.wait("quick", frames(2)));
         co_await coframe::race(note(j, g, "first"), note(j, g, "second"));
         co_await j.wait("rest", frames(3));
         co_await note(j, g, "second");
@@ -130,15 +129,15 @@ TEST_CASE("finished steps give their results in the order in which they had fini
     CHECK(order == "cda");
 }
 
-TEST_CASE("an unfinished step starts again, and one that a function returns does too") {
+TEST_CASE("an unfinished restartable starts again, and one that a function returns does too") {
     const script played = [](journal& j, game& g) -> task<> {
         const auto ask = [&]() -> task<int> {
             g.w.note("ask");
             co_await frames(5);
             co_return 7;
         };
-        g.w.gold = co_await j.step("task", ask());
-        co_await j.step("function", [] { return frames(5); });
+        g.w.gold = co_await j.restartable("task", ask());
+        co_await j.restartable("function", [] { return frames(5); });
     };
     game g{played};
     g.tick(3);
@@ -168,14 +167,18 @@ TEST_CASE("an animate repeats its last call after a load, and a tween keeps both
 }
 
 TEST_CASE("very long and endless waits keep what was left of them") {
-    const script played = [](journal& j, game&) -> task<> {
-        co_await coframe::race(j.wait("ever", 2'000'000h), j.wait("long", 10h + 25ms));
+    const script played = [](journal& j, game& g) -> task<> {
+        const auto won = co_await coframe::race(j.wait("ever", 2'000'000h), j.wait("long", 10h + 25ms));
+        g.w.gold = static_cast<int>(won.index());
     };
     game g{played};
     g.tick(2);
-    const json steps = g.reload()->j.save()["steps"];
-    CHECK(steps[0]["left"] == "never");
-    CHECK(steps[1]["left"] == json::array({2'159'999, 500'000'000}));
+    const auto loaded = g.reload();
+    CHECK(loaded->main.skip(frames(2'159'999)) == coframe::skip_result::limit);
+    CHECK(loaded->w.ended_on == -1);
+    loaded->tick();
+    CHECK(loaded->w.ended_on == 3);
+    CHECK(loaded->w.gold == 1);
 }
 
 TEST_CASE("a journal that is used inside its own step stands for the inner one") {
@@ -203,24 +206,28 @@ TEST_CASE("an arm with no step after its last checkpoint wins only after its riv
     game g{played};
     g.tick(7);
     const auto loaded = g.reload();
-    CHECK(loaded->j.unreplayed().empty());
+    CHECK(loaded->problems.empty());
     loaded->tick(3);
     CHECK(loaded->w == world_after(played, 10));
 }
 
 TEST_CASE("a journal has one checkpoint, which restore must come before") {
-    journal j;
-    CHECK_THROWS_AS(j.checkpoint(1), std::logic_error);
-    CHECK(j.restore(5) == 5);
-    CHECK_THROWS_WITH(j.restore(0), contains("inner journal"));
-    j.checkpoint(6);
-    CHECK(journal::load(j.save()).restore(0) == 6);
+    const script played = [](journal& j, game& g) -> task<> {
+        CHECK_THROWS_AS(j.checkpoint(1), std::logic_error);
+        g.w.gold = j.restore(5);
+        CHECK_THROWS_AS(j.restore(0), std::logic_error);
+        for (;; j.checkpoint(6)) co_await j.wait("lap", frames(2));
+    };
+    game g{played};
+    CHECK(g.w.gold == 5);
+    g.tick(3);
+    CHECK(g.reload()->w.gold == 6);
 }
 
 TEST_CASE("a replay of more steps than a runaway may take is no runaway") {
     const script played = [](journal& j, game& g) -> task<> {
         for (int part = 0; part < 2; ++part) {
-            for (int wait = 0; wait < 600'000; ++wait) co_await frames(0);
+            for (int call = 0; call < 600'000; ++call) co_await coframe::this_script;
             co_await j.wait("breathe", frames(1));
         }
         co_await note_after(j, g, "end", 2);
@@ -242,13 +249,13 @@ TEST_CASE("a patched script runs its new step, pays no more, and tells which ste
         co_await pay_and_rest(j, played);
     };
     auto loaded = g.reload(patched);
-    CHECK(loaded->j.unreplayed() == names{"walk"});
+    CHECK(loaded->problems == names{"diverged walk"});
+    loaded->scripts.flush();
     loaded = loaded->reload();
     loaded->tick(200);
     CHECK(loaded->w.log == names{"fanfare on 100"});
     CHECK(loaded->w.gold == 100);
     CHECK(loaded->w.ended_on == 300);
-    CHECK(loaded->j.unreplayed() == names{"walk"});
 }
 
 TEST_CASE("a wait that is added before the saved point is waited in full, and then the replay goes on") {
@@ -258,6 +265,7 @@ TEST_CASE("a wait that is added before the saved point is waited in full, and th
         co_await j.wait("new", frames(10));
         co_await pay_and_rest(j, played);
     });
+    loaded->scripts.flush();
     loaded->tick(150);
     CHECK(loaded->w.gold == 100);
     CHECK(loaded->w.ended_on == 250);
@@ -277,9 +285,9 @@ TEST_CASE("a step that a loop has lost is forgotten at the next checkpoint") {
     const auto loaded = g.reload([](journal& j, game&) -> task<> {
         for (int lap = j.restore(0);; j.checkpoint(++lap)) co_await j.wait("round", frames(1));
     });
-    CHECK(loaded->j.unreplayed() == names{"open", "toll"});
+    CHECK(loaded->problems == names{"diverged open"});
     loaded->tick();
-    CHECK(loaded->j.unreplayed() == names{"open"});
+    CHECK_THAT(loaded->save().dump(), !contains("toll"));
 }
 
 TEST_CASE("a step that an inner journal has lost is named with its path") {
@@ -288,14 +296,14 @@ TEST_CASE("a step that an inner journal has lost is named with its path") {
     const auto loaded = g.reload([](journal& j, game& played) {
         return j.step("visit", [&](journal& inner) { return pay_and_rest(inner, played); });
     });
-    CHECK(loaded->j.unreplayed() == names{"visit/walk"});
+    CHECK(loaded->problems == names{"diverged visit/walk"});
 }
 
 TEST_CASE("a step of another kind is refused by name, finished or not") {
     game g{royal_visit};
     g.tick(GENERATE(30, 100));
-    CHECK(replay_error(g.j.save(), [](journal& j, game&) { return j.wait("walk", 1s); }) ==
-          "coframe: step 'walk' is of kind 'tween' in the save, and of kind 'wait' in the script");
+    CHECK_THAT(replay_error(g.save(), [](journal& j, game&) { return j.wait("walk", 1s); }),
+               contains("step 'walk'") && contains("in the save") && contains("in the script"));
 }
 
 // Another rate
@@ -305,7 +313,7 @@ TEST_CASE("another rate keeps the time left, and the point on the curve") {
     g.tick(20);
     const int rate = GENERATE(30, 144);
     auto loaded = g.reload(royal_visit, rate);
-    CHECK(loaded->j.save()["rate"] == json::array({rate, 1}));
+    CHECK(loaded->save()["rate"] == json::array({rate, 1}));
     loaded->tick(rate / 6);
     CHECK(loaded->w.x == Approx(4.5));
     loaded->tick(rate * 5);
@@ -320,6 +328,5 @@ TEST_CASE("a save with a rounding error in its credit still loads after a change
     };
     game g{played, 1};
     g.tick();
-    REQUIRE(g.j.save()["steps"][2]["left"] > 5);
-    CHECK_NOTHROW(journal::load(g.reload(played, 100'000)->j.save()));
+    CHECK(g.reload(played, 100'000)->reload(played, 100'000)->problems.empty());
 }

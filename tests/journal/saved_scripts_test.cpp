@@ -150,10 +150,6 @@ task<> kept_tale(journal& j, town& t, int part) {
     co_await t.note(j, "end");
 }
 
-void ring_on_3(town& t) {
-    if (t.w.frame == 3) t.bell.notify(7);
-}
-
 } // namespace
 
 TEST_CASE("a queue at a gate keeps its order through any save") {
@@ -315,7 +311,7 @@ TEST_CASE("a file that is refused leaves a running game alone, and a good one pa
     t.tick(3);
     const json good = t.saves.save();
     const std::vector<std::pair<std::string, json>> damages{
-        {"/coframe_saves", 2},     {"/kept/world/gold", "much"}, {"/kept/post/queue", 1},
+        {"/coframe_saves", 99},    {"/kept/world/gold", "much"}, {"/kept/post/queue", 1},
         {"/scopes/town/time", -1}, {"/scripts/0/scope", "moon"}, {"/scripts/0/arguments/0", "first"},
         {"/scripts/0/id", 9},      {"/scripts/0/spawned", 2}};
     for (const auto& [place, value] : damages) {
@@ -649,10 +645,6 @@ TEST_CASE("a game that goes round for long saves no more than it did at first") 
 
 TEST_CASE("the kept save of a whole game plays on, also with its whole numbers written as 3.0") {
     json saved = json::parse(std::ifstream{SAVES_FOLDER "/game-1.json"});
-    town source{kept_tale, 2};
-    source.tick(5, ring_on_3);
-    CHECK(source.saves.save() == saved);
-
     if (GENERATE(true, false)) {
         const json flat = saved.flatten();
         for (const auto& [place, value] : flat.items())

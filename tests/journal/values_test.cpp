@@ -27,44 +27,42 @@ struct loot {
 
 enum class mood : std::uint8_t { calm, angry };
 
-/// A step that gives `value`. It is awaited as it is, so that each type costs only one coroutine to compile.
+/// A script whose one step gives `value`, and which puts what the step gave in `got`.
 template <class T>
-coframe::script_handle<T> give(game& g, const T& value) {
-    const auto find = [value] { return value; };
-    return g.main.spawn(g.j.step("find", find));
-}
-
-task<> nothing(journal&, game&) {
-    co_return;
+script giving(const T& value, std::optional<T>* got = nullptr) {
+    return [value, got](journal& j, game&) -> task<> {
+        const auto find = [&value] { return value; };
+        T found = co_await j.step("find", find);
+        if (got) got->emplace(std::move(found));
+    };
 }
 
 template <class T>
 bool comes_back(const T& value) {
-    game g{nothing};
-    give(g, value);
-    const auto loaded = g.reload();
-    const coframe::script_handle<T> replayed = give(*loaded, T{});
-    loaded->scripts.flush();
-    return replayed.result() && *replayed.result() == value;
+    std::optional<T> got;
+    const auto loaded = game{giving(value)}.reload(giving(T{}, &got));
+    return got && *got == value;
 }
 
-/// The failure of the game's script, or an empty string.
-std::string failure_in(game& g) {
-    try {
-        g.scripts.flush();
-    } catch (const coframe::script_error& failed) {
-        return failed.what();
-    }
-    return {};
+/// What the script throws. It is caught, so the step that threw is in the save, which has to load.
+std::string failure_in(const script& played) {
+    std::string failure;
+    const game g{[&](journal& j, game& playing) -> task<> {
+        try {
+            co_await played(j, playing);
+        } catch (const std::exception& error) {
+            failure = error.what();
+        }
+    }};
+    std::string first = failure;
+    CHECK(g.w.x == 0);
+    CHECK(g.reload()->problems.empty());
+    return first;
 }
 
 template <class T>
 std::string refusal_of(const T& value) {
-    game g{nothing};
-    give(g, value);
-    const std::string failure = failure_in(g);
-    CHECK_NOTHROW(g.reload());
-    return failure;
+    return failure_in(giving(value));
 }
 
 json nested(int levels) {
@@ -76,11 +74,7 @@ json nested(int levels) {
 /// Why a step that gives a T refuses the result of one that gave `saved`.
 template <class T>
 std::string misfit(const json& saved) {
-    game g{nothing};
-    give(g, saved);
-    const auto loaded = g.reload();
-    give(*loaded, T{});
-    return failure_in(*loaded);
+    return replay_error(game{giving(saved)}.save(), giving(T{}));
 }
 
 using maybe = std::optional<std::optional<int>>;
@@ -116,7 +110,8 @@ TEST_CASE("the results of combinators and of next_frame come back") {
     const script played = [](journal& j, game& g) -> task<> {
         const auto both = co_await j.step("all", coframe::all(coframe::next_frame, g.bell));
         const auto first = co_await j.step("race", coframe::race(coframe::never, g.bell));
-        const std::optional<int> rung = co_await j.step("timeout", coframe::with_timeout(g.bell, frames(2)));
+        const std::optional<int> rung =
+            co_await j.restartable("timeout", coframe::with_timeout(g.bell, frames(2)));
         g.w.log = {std::to_string(std::get<0>(both).frame), std::to_string(std::get<1>(both)),
                    std::to_string(std::get<1>(first)), std::to_string(rung.value_or(-1))};
     };
@@ -140,23 +135,25 @@ TEST_CASE("a result that JSON cannot hold is refused with the step's name, and t
 }
 
 TEST_CASE("a tween or a length that is not finite is refused, and the save still loads") {
-    game to_infinity{[](journal& j, game& g) { return j.tween("walk", g.w.x, HUGE_VALF, 1s); }};
-    CHECK_THAT(failure_in(to_infinity), contains("the target of step 'walk' cannot be saved"));
-    CHECK(to_infinity.w.x == 0);
-    CHECK_NOTHROW(from_text(to_infinity.j.save().dump()));
-
-    game no_length{[](journal& j, game&) { return j.wait("rest", 1s * not_a_number); }};
-    CHECK_THAT(failure_in(no_length), contains("NaN"));
-    CHECK_NOTHROW(from_text(no_length.j.save().dump()));
+    CHECK_THAT(failure_in([](journal& j, game& g) { return j.tween("walk", g.w.x, HUGE_VALF, 1s); }),
+               contains("step 'walk' cannot be saved"));
+    CHECK_THAT(failure_in([](journal& j, game&) { return j.wait("rest", 1s * not_a_number); }),
+               contains("NaN"));
 }
 
 TEST_CASE("a checkpoint that JSON cannot hold is refused, and the last one stays") {
-    journal j;
-    j.checkpoint(j.restore(1.0) + 1);
-    CHECK_THROWS_AS(j.checkpoint(not_a_number), journal_error);
-    CHECK(journal::load(j.save()).restore(0.0) == 2.0);
-    CHECK_THROWS_WITH(journal::load(j.save()).restore(std::string{}),
-                      contains("the checkpoint is of the wrong type"));
+    double restored = 0;
+    game g{[&](journal& j, game&) -> task<> {
+        for (double lap = restored = j.restore(1.0);; j.checkpoint(++lap)) {
+            co_await j.wait("lap", frames(2));
+            CHECK_THROWS_AS(j.checkpoint(not_a_number), journal_error);
+        }
+    }};
+    g.tick(3);
+    CHECK(g.reload()->problems.empty());
+    CHECK(restored == 2.0);
+    const script with_text = [](journal& j, game&) { return j.wait(j.restore(std::string{}), 1s); };
+    CHECK_THAT(replay_error(g.save(), with_text), contains("the checkpoint is of the wrong type"));
 }
 
 TEST_CASE("a name may be any UTF-8, and anything else is an invalid_argument") {
@@ -164,8 +161,14 @@ TEST_CASE("a name may be any UTF-8, and anything else is an invalid_argument") {
     const script played = [&](journal& j, game&) { return j.wait(name, frames(3)); };
     CHECK(first_difference(played, 4) == "");
 
-    journal j;
-    CHECK_THROWS_AS(j.wait(name + '\xFF', 1s), std::invalid_argument);
+    const game refused{[&](journal& j, game& g) -> task<> {
+        try {
+            co_await j.wait(name + '\xFF', 1s);
+        } catch (const std::invalid_argument&) {
+            g.w.gold = 1;
+        }
+    }};
+    CHECK(refused.w.gold == 1);
 }
 
 TEST_CASE("a step that threw throws its message again, with what is not UTF-8 replaced") {
@@ -179,16 +182,13 @@ TEST_CASE("a step that threw throws its message again, with what is not UTF-8 re
                 });
             } catch (const std::exception& error) {
                 g.w.log.emplace_back(error.what());
-            } catch (...) {
-                g.w.hash += 1; // the first time, it has its own type
             }
         }
     };
     const auto loaded = game{played}.reload();
     CHECK(loaded->w.gold == 2);
-    CHECK(loaded->w.hash == 1);
-    CHECK(loaded->w.log ==
-          names{"caf\xE9 is shut", "caf\xEF\xBF\xBD is shut", "an exception that is not a std::exception"});
+    const std::string other = "an exception that is not a std::exception";
+    CHECK(loaded->w.log == names{"caf\xEF\xBF\xBD is shut", other, "caf\xEF\xBF\xBD is shut", other});
 }
 
 TEST_CASE("a result of the wrong type is refused with the step's name") {
@@ -207,6 +207,6 @@ TEST_CASE("a step that has gained or lost its result is refused") {
         g.w.gold = co_await j.step("find", [] { return 1; });
     };
     const script without = [](journal& j, game&) { return j.step("find", [] {}); };
-    CHECK_THAT(replay_error(game{with}.j.save(), without), contains("step 'find'"));
-    CHECK_THAT(replay_error(game{without}.j.save(), with), contains("the save has none"));
+    CHECK_THAT(replay_error(game{with}.save(), without), contains("step 'find'"));
+    CHECK_THAT(replay_error(game{without}.save(), with), contains("the save has none"));
 }

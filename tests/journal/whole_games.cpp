@@ -127,7 +127,10 @@ void load_anything(const std::string& text) {
         if (game.saves.save() != before) throw std::logic_error("a refused file has changed the game");
     };
     try {
-        static_cast<void>(game.saves.load(std::istringstream{text}));
+        if (file.contains("coframe_journal"))
+            game.saves.adopt(coframe::journal::load(std::istringstream{text}), "town", "script", 0, 0);
+        else
+            static_cast<void>(game.saves.load(std::istringstream{text}));
     } catch (const coframe::journal_error&) {
         return require_untouched();
     } catch (const std::length_error&) {

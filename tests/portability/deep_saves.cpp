@@ -3,7 +3,7 @@
 #include "check.hpp"
 
 #include <coframe/coframe.hpp>
-#include <coframe/journal.hpp>
+#include <coframe/saved_scripts.hpp>
 
 #include <sstream>
 #include <stdexcept>
@@ -20,27 +20,33 @@ coframe::task<> descend(coframe::journal& progress, int levels, int& gold) {
     co_await progress.step("down", [&](coframe::journal& inner) { return descend(inner, levels - 1, gold); });
 }
 
-std::string play_and_save(int levels, int& gold) {
-    coframe::journal progress;
+struct game {
+    game() {
+        saves.keep("gold", gold);
+        saves.define("descend", [this](coframe::journal& progress, int levels) {
+            return descend(progress, levels, gold);
+        });
+    }
+
+    int gold = 0;
     coframe::scheduler scripts;
-    scripts.spawn(descend(progress, levels, gold));
-    scripts.tick();
-    return progress.save().dump();
-}
+    coframe::saved_scripts saves{scripts};
+};
 
 void a_deep_save_goes_on(int levels) {
-    int gold = 0;
-    auto progress = coframe::journal::load(std::istringstream{play_and_save(levels, gold)});
-    coframe::scheduler scripts;
-    const auto resumed = scripts.spawn(descend(progress, levels, gold));
-    scripts.flush();
-    while (!resumed.done() && scripts.frame() < 100) scripts.tick();
-    check(gold == 1 && scripts.frame() == 4, "a deeply nested journal goes on where it was saved");
+    game played;
+    const coframe::saved_id id = played.saves.spawn("", "descend", levels);
+    played.scripts.tick();
+    game loaded;
+    check(loaded.saves.load(std::istringstream{played.saves.save().dump()}).empty(), "a deep save loads");
+    while (loaded.saves.is_running(id) && loaded.scripts.frame() < 100) loaded.scripts.tick();
+    check(loaded.gold == 1 && loaded.scripts.frame() == 4,
+          "a deeply nested journal goes on where it was saved");
 }
 
 bool is_refused(const std::string& text) {
     try {
-        static_cast<void>(coframe::journal::load(std::istringstream{text}));
+        static_cast<void>(game{}.saves.load(std::istringstream{text}));
     } catch (const std::length_error&) {
         return true;
     } catch (const coframe::journal_error&) {

@@ -1,7 +1,6 @@
 #include "worlds.hpp"
 
 #include <coframe/fiber.hpp>
-#include <coframe/journal.hpp>
 #include <coframe/saved_scripts.hpp>
 
 namespace {
@@ -10,10 +9,6 @@ struct village {
     std::vector<int> days;
     scheduler scripts;
 };
-
-task<> rest(journal& diary) {
-    co_await diary.step("rest", next_frame);
-}
 
 } // namespace
 
@@ -27,13 +22,7 @@ TEST_CASE("fibers and journals are refused inside a world") {
             });
         });
     };
-    journal outside;
-    const nlohmann::json saved = outside.save();
     CHECK(mentions(refusal_of([](village& game) { game.scripts.spawn(fiber([] {})); }), "a fiber cannot"));
-    CHECK(
-        mentions(refusal_of([&](village&) { static_cast<void>(journal::load(saved)); }), "a journal cannot"));
-    CHECK(
-        mentions(refusal_of([&](village& game) { game.scripts.spawn(rest(outside)); }), "a journal cannot"));
     CHECK(mentions(refusal_of([](village& game) { saved_scripts{game.scripts}; }), "a journal cannot"));
 }
 

@@ -1,7 +1,7 @@
 // Under -ffast-math the compiler takes every number to be finite, and drops the usual tests for NaN.
 
 #include <coframe/coframe.hpp>
-#include <coframe/journal.hpp>
+#include <coframe/saved_scripts.hpp>
 
 #include <cstdlib>
 #include <iostream>
@@ -39,13 +39,14 @@ int main() {
     for (const char* name : {"nan", "inf", "-inf"}) {
         const double number =
             std::strtod(name, nullptr); // at run time, as a game's own bad number would come
-        coframe::journal progress;
         coframe::scheduler scripts;
+        coframe::saved_scripts saves{scripts};
+        saves.define("remember", [number](coframe::journal& progress) { return remember(progress, number); });
         coframe::scope world = scripts.make_scope();
 
         expect_refusal("set_speed", name, [&] { world.set_speed(number); });
         expect_refusal<std::exception>("a journal", name, [&] {
-            scripts.spawn(remember(progress, number));
+            saves.spawn("", "remember");
             scripts.tick();
         });
     }
