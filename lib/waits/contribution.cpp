@@ -20,10 +20,13 @@ void check_change(double change) {
 }
 
 double number_contribution::add(double value, double change, float share) noexcept {
-    if (std::bit_cast<std::uint64_t>(value) != std::bit_cast<std::uint64_t>(written_))
-        base_ = (exact<double>{value} - added_).get();
-    added_ = (exact<double>{change} * share).get();
-    return added_ == 0 ? base_ : (exact<double>{base_} + added_).get();
+    if (std::bit_cast<std::uint64_t>(value) != std::bit_cast<std::uint64_t>(written_)) {
+        // This is what it has really added. What rounding took from the last share is thus still owed.
+        const double given = (exact<double>{written_} - base_).get();
+        base_ = is_finite(given) ? (exact<double>{value} - given).get() : value;
+    }
+    const double wanted = (exact<double>{change} * share).get();
+    return wanted == 0 ? base_ : (exact<double>{base_} + wanted).get();
 }
 
 float dying_swing(float t) noexcept {

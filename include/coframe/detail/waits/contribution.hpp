@@ -36,9 +36,12 @@ public:
 
     template <std::floating_point Real>
     Real apply(Real value, Real change, float share) noexcept {
-        const Real sum =
-            static_cast<Real>(add(static_cast<double>(value), static_cast<double>(change), share));
+        const auto coarse = static_cast<double>(value);
+        const auto sum = static_cast<Real>(add(coarse, static_cast<double>(change), share));
         written_ = static_cast<double>(sum);
+        // The digits of a long double that a double cannot hold are passed through.
+        if constexpr (sizeof(Real) > sizeof(double))
+            if (detail::is_finite(coarse)) return sum + (value - static_cast<Real>(coarse));
         return sum;
     }
 
@@ -48,7 +51,6 @@ private:
     std::int64_t given_ = 0;
     // Sums start from the value as others left it, so that no rounding builds up from tick to tick.
     double base_ = 0;
-    double added_ = 0;
     double written_ = 0;
 };
 
@@ -77,19 +79,14 @@ public:
     T apply(const T& value, const T& change, float share) {
         if (!base_)
             base_.emplace(value);
-        else if (!is_as_written(value))
+        else if constexpr (!has_parts<T>) // the difference is zero if nobody else wrote
             base_.emplace(static_cast<T>(*base_ + (value - *written_)));
+        else if (!detail::all_parts(value, *written_, [](auto now, auto then) { return now == then; }))
+            base_.emplace(static_cast<T>(value + (*base_ - *written_)));
         return written_.emplace(share == 0 ? *base_ : static_cast<T>(*base_ + change * share));
     }
 
 private:
-    [[nodiscard]] bool is_as_written(const T& value) const {
-        if constexpr (has_parts<T>)
-            return detail::all_parts(value, *written_, [](auto now, auto then) { return now == then; });
-        else
-            return false; // the difference is then zero
-    }
-
     std::optional<T> base_;
     std::optional<T> written_;
 };
