@@ -2,6 +2,7 @@
 
 #include <coframe/detail/waits/spring_wait.hpp>
 
+#include <type_traits>
 #include <utility>
 
 namespace coframe {
@@ -24,12 +25,30 @@ template <class Place>
 task<> tween_spring(Place&& value, detail::value_at<Place> target, spring_options options = {},
                     detail::call_site where = {}) {
     if constexpr (detail::is_place<Place>()) {
-        using type = detail::value_at<Place>;
-        static_assert(!detail::has_integer_parts<type> || !detail::blends_unaided<type>,
-                      "coframe: tween_spring needs a floating value; keep a float, and round it to draw");
+        detail::require_springy<detail::value_at<Place>>();
         return detail::animation_task<detail::spring_wait<detail::finder_for<Place>>>(
             "tween_spring", where, detail::place_traits<Place>::finder_of(std::forward<Place>(value)),
             std::move(target), detail::spring_curve{options.frequency, options.damping});
+    } else {
+        return {};
+    }
+}
+
+/// The same for a target that moves. It calls `target()` in each tick, keeps its speed when that gives
+/// another value, and ends once it is at rest there. If it starts on the target, it waits a frame for a move.
+template <class Place, class Target>
+    requires std::is_invocable_r_v<detail::value_at<Place>, std::decay_t<Target>&>
+task<> tween_spring(Place&& value, Target&& target, spring_options options = {},
+                    detail::call_site where = {}) {
+    detail::refuse_temporary_closure<Target>();
+    if constexpr (detail::is_place<Place>()) {
+        detail::require_springy<detail::value_at<Place>>();
+        static_assert(detail::can_be_compared<detail::value_at<Place>>,
+                      "coframe: to see that its target is at rest, tween_spring needs a == for this type");
+        return detail::animation_task<
+            detail::following_spring_wait<detail::finder_for<Place>, std::decay_t<Target>>>(
+            "tween_spring", where, detail::place_traits<Place>::finder_of(std::forward<Place>(value)),
+            std::forward<Target>(target), detail::spring_curve{options.frequency, options.damping});
     } else {
         return {};
     }

@@ -26,6 +26,17 @@ double spring_offset(double damping, double time) noexcept {
     return std::exp(-slow * time) * (1 + slow * lag);
 }
 
+/// How far a spring that starts on its target, at a speed of 1, is from it.
+double spring_recoil(double damping, double time) noexcept {
+    if (damping < 1) {
+        const double speed = std::sqrt((1 - damping) * (1 + damping));
+        return std::exp(-damping * time) * std::sin(speed * time) / speed;
+    }
+    const double spread = std::sqrt(damping - 1) * std::sqrt(damping + 1);
+    const double lag = spread == 0 ? time : -std::expm1(-2 * spread * time) / (2 * spread);
+    return std::exp(-time / (damping + spread)) * lag;
+}
+
 /// The most that is left at this time or later.
 double spring_envelope(double damping, double time) noexcept {
     if (damping >= 1) return spring_offset(damping, time);
@@ -55,6 +66,17 @@ spring_curve::spring_curve(double frequency, double damping) : damping_(damping)
 
 float spring_curve::operator()(float share) const noexcept {
     return static_cast<float>(1 - spring_offset(damping_, radians_ * static_cast<double>(share)));
+}
+
+spring_step spring_curve::after(frame_time time, frame_rate rate) const noexcept {
+    const double radians = time.in_frames() * rate.denominator() / rate.numerator() * radians_ / seconds_;
+    const double offset = spring_offset(damping_, radians);
+    const double recoil = spring_recoil(damping_, radians);
+    const double speed = offset - 2 * damping_ * recoil; // what is left of a speed of 1
+    const auto mix = [](double of_offset, double of_speed) {
+        return spring_mix{of_offset - of_speed, of_speed, 1 - of_offset};
+    };
+    return {mix(offset, recoil), mix(offset - recoil, recoil + speed)};
 }
 
 } // namespace coframe::detail

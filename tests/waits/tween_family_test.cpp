@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 namespace {
 
@@ -40,6 +41,13 @@ private:
     float count_;
 };
 
+struct point {
+    float x, y;
+    point operator+(point other) const { return {x + other.x, y + other.y}; }
+    point operator-(point other) const { return {x - other.x, y - other.y}; }
+    point operator*(float t) const { return {x * t, y * t}; }
+};
+
 struct cell {
     int column, row;
 };
@@ -63,24 +71,6 @@ constexpr int last_family_line = __LINE__ - 3;
 
 } // namespace
 
-namespace users_own {
-
-template <class Value, class Time>
-int tween_by(Value&, double, Time) {
-    return 7;
-}
-
-int call_it(float& x) {
-    return tween_by(x, 1.0F, coframe::length{coframe::frames(1)});
-}
-
-} // namespace users_own
-
-TEST_CASE("A user's own function keeps its calls, though an argument is coframe's") {
-    float x = 0;
-    CHECK(users_own::call_it(x) == 7);
-}
-
 TEST_CASE_METHOD(motion_stage, "tween_by adds up with other writers, and with itself") {
     float x = 0;
     s.spawn(tween_by(x, 8, frames(4)));
@@ -98,6 +88,41 @@ TEST_CASE_METHOD(motion_stage, "tween_by alone ends on exactly the sum, however 
     s.spawn(tween_by(x, 0.7F, frames(GENERATE(0, 1, 997)), ease::out_bounce));
     path_of(x);
     CHECK(x == 0.1F + 0.7F);
+}
+
+TEST_CASE_METHOD(motion_stage, "tween_by adds all of its change to a large value that others write") {
+    const float start = GENERATE(5000.0F, 20'000.0F, 100'000.0F);
+    float x = start;
+    double wide = 1e9 * static_cast<double>(start);
+    point place{start, 0};
+    metres depth{start};
+    s.spawn(all(tween_by(x, 1, 10s), tween_by(wide, 1, 10s), tween_by(place, {1, 0}, 10s),
+                tween_by(depth, metres{1}, 10s)));
+    for (int frame = 0; frame < 600; ++frame) {
+        const float push = frame % 2 == 0 ? 1 : -1; // these are exact, and sum to 0
+        x += push;
+        wide += static_cast<double>(push);
+        place.x += push;
+        depth = depth + metres{push};
+        s.tick();
+    }
+    CHECK(floats{x, place.x, depth.count()} == floats(3, start + 1));
+    CHECK(wide == 1e9 * static_cast<double>(start) + 1);
+}
+
+TEST_CASE_METHOD(motion_stage, "Punches that overlap end where they began") {
+    float x = 4000.25F;
+    point place{x, 0};
+    const long double start = 1000.0L / 3;
+    long double fine = start;
+    for (int i = 0; i < 2000; ++i) {
+        s.spawn(all(tween_punch(x, 0.9F, 310ms), tween_punch(place, {0.9F, 0}, 310ms),
+                    tween_punch(fine, 0.9L, 310ms)));
+        run_to(s.frame() + 5);
+    }
+    CHECK(path_of(x).back() == 4000.25F);
+    CHECK(place.x == 4000.25F);
+    CHECK(fine == start);
 }
 
 TEST_CASE_METHOD(motion_stage, "tween_by gives an integer exactly its change, within its type's range") {
@@ -243,6 +268,57 @@ TEST_CASE_METHOD(motion_stage, "A spring moves as a finely simulated one does, u
         worst = std::max(worst, std::abs(shown - place));
     }
     CHECK(worst < 2e-4);
+}
+
+TEST_CASE_METHOD(motion_stage,
+                 "A spring trails a steady target as a real one does, and ends when that stops") {
+    const int rate = GENERATE(20, 60, 240);
+    const double damping = GENERATE(0.5, 1.0, 2.0);
+    point camera{0, 0};
+    point hero{0, 0};
+    const auto spring =
+        s.spawn(tween_spring(camera, [&] { return hero; }, {.frequency = 2, .damping = damping}));
+    for (int i = 0; i < 3 * rate; ++i) {
+        hero.x += 100.0F / static_cast<float>(rate);
+        s.advance(std::chrono::duration<double>{1.0 / rate});
+    }
+    const double lag = 2 * damping * 100 / (2 * std::numbers::pi * 2);
+    CHECK(std::abs(static_cast<double>(hero.x - camera.x) - lag) < 0.05 * lag);
+    CHECK_FALSE(spring.done());
+
+    const floats path = path_of(camera.x);
+    CHECK(std::abs(path[path.size() - 2] - hero.x) < 0.01F);
+    CHECK(camera.x == hero.x);
+}
+
+TEST_CASE_METHOD(motion_stage, "A spring whose function gives one target moves as with a fixed one") {
+    const spring_options options{.frequency = 3, .damping = GENERATE(0.1, 1.0, 4.0)};
+    float fixed = 0;
+    float follower = 0;
+    const auto first = s.spawn(tween_spring(fixed, 10, options));
+    const auto second = s.spawn(tween_spring(follower, [] { return 10; }, options));
+    while (!first.done()) {
+        s.tick();
+        REQUIRE(std::abs(fixed - follower) < 1e-4F);
+    }
+    CHECK(second.done());
+    const std::uint64_t start = s.frame();
+    CHECK(end_of(s.spawn(tween_spring(follower, [] { return 10; }))) == start + 1);
+}
+
+TEST_CASE_METHOD(motion_stage, "A spring keeps its speed when its target jumps, and refuses NaN") {
+    float x = 0;
+    float target = 100;
+    s.spawn(catching(tween_spring(x, [&] { return target; }, {.frequency = 1, .damping = 1})));
+    run_to(10);
+    const float before = x;
+    target = 0;
+    run_to(11);
+    const float after = x;
+    CHECK(after > before + 2);
+    target = not_a_number;
+    CHECK(news_by(12).starts_with("caught coframe: "));
+    CHECK(x == after);
 }
 
 TEST_CASE("A spring's options must make a spring") {

@@ -44,6 +44,12 @@ protected:
 
     [[nodiscard]] const countdown& timing() const noexcept { return clock_; }
 
+    /// In poll(): it is now to end `time` from this moment.
+    void start_over(std::optional<frame_time> time) noexcept {
+        clock_ = {waiting(), time, time.value_or(frame_time{})};
+        credit_.reset();
+    }
+
 private:
     length length_;
     std::optional<frame_time> credit_; // fixed in the tick in which it ends, even if a pause delays its turn
