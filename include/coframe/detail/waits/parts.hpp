@@ -20,6 +20,7 @@ concept number = std::is_arithmetic_v<T>;
 template <class T>
 concept indexed_parts = number<typename T::value_type> && requires(T& vector) {
     { vector[T::length()] } -> std::same_as<typename T::value_type&>;
+    typename std::bool_constant<(T::length() > 0)>; // with GLM_FORCE_INTRINSICS it is no constant
     requires T::length() <= 4;
 };
 
