@@ -11,13 +11,16 @@ namespace coframe {
 /// result. If `trigger` ends first, that scope is skipped. What `scene` spawns there is cancelled when it
 /// ends.
 ///
-/// The trigger is awaited once, and one that is abandoned does nothing. If the skip is blocked, or passes ten
-/// minutes, `scene` goes on from there at its usual pace. Credit passes neither in nor out.
+/// If the skip is blocked, or passes ten minutes, `scene` goes on from there at its usual pace, until the
+/// trigger comes anew. A task, a handle or a completion comes only once, but `trigger` may also be a function
+/// that makes the wait. A trigger that is abandoned does nothing. Credit passes neither in nor out.
 template <class Scene, class Trigger>
 auto skippable(Scene&& scene, Trigger&& trigger) {
     detail::refuse_temporary_closure<Scene>();
-    return detail::hide("skippable", detail::run_skippable(detail::make_body(std::forward<Scene>(scene)),
-                                                           coframe::as_task(std::forward<Trigger>(trigger))));
+    detail::refuse_temporary_closure<Trigger>();
+    return detail::hide("skippable",
+                        detail::run_skippable(detail::make_body(std::forward<Scene>(scene)),
+                                              detail::keep_trigger(std::forward<Trigger>(trigger))));
 }
 
 } // namespace coframe

@@ -204,16 +204,79 @@ TEST_CASE_METHOD(control_stage, "What a scene spawns ends with it, and so does t
     CHECK(laps == 99);
 }
 
-TEST_CASE_METHOD(control_stage,
-                 "A scene whose skip is blocked goes on at its usual pace, and is not skipped again") {
+TEST_CASE_METHOD(control_stage, "A scene whose skip is blocked goes on at its usual pace") {
     event<> answer;
     const auto script = s.spawn(skippable(in_sequence(1s, noting("asked"), answer, frames(10)), click));
     click.notify();
     CHECK(news_by(5) == "asked@1");
     answer.notify();
-    run_to(7);
-    click.notify();
     CHECK(end_of(script) == 16);
+}
+
+TEST_CASE_METHOD(control_stage, "The skip key works again after each prompt") {
+    event<> answer;
+    event<int> key;
+    auto presses = key.subscribe();
+    channel<int> keys;
+    wait_queue queue;
+    bool is_down = false;
+    const auto make = [&](int kind) {
+        auto scene = in_sequence(1s, noting("one"), answer, 1s, noting("two"), answer, 1s);
+        switch (kind) {
+        case 0: return skippable(std::move(scene), click);
+        case 1: return skippable(std::move(scene), key);
+        case 2: return skippable(std::move(scene), presses);
+        case 3: return skippable(std::move(scene), keys.receive());
+        case 4: return skippable(std::move(scene), queue.wait("key"));
+        default: return skippable(std::move(scene), [&] { return until([&] { return is_down; }); });
+        }
+    };
+    const auto script = s.spawn(make(GENERATE(range(0, 6))));
+    event<> moved = std::move(click);
+    for (std::uint64_t frame = 10; frame <= 30; frame += 10) {
+        run_to(frame);
+        moved.notify();
+        key.notify(1);
+        keys.send(1);
+        queue.wake_one();
+        is_down = true;
+        run_to(frame + 1);
+        is_down = false;
+        answer.notify();
+    }
+    CHECK(news() == "one@11 two@21");
+    CHECK(end_of(script) == 31);
+}
+
+TEST_CASE_METHOD(control_stage, "A trigger that stays on, or comes only once, skips once") {
+    event<> answer;
+    completion<int> loaded;
+    loaded.setter().set(1);
+    const gate open;
+    const auto make = [&](int kind) {
+        auto scene = in_sequence(1s, noting("asked"), answer, frames(10));
+        switch (kind) {
+        case 0: return skippable(std::move(scene), frames(0));
+        case 1: return skippable(std::move(scene), loaded);
+        case 2: return skippable(std::move(scene), s.spawn(frames(0)));
+        case 3: return skippable(std::move(scene), open.opened());
+        case 4: return skippable(std::move(scene), until(sees()));
+        default: return skippable(std::move(scene), [&] { return until(sees()); });
+        }
+    };
+    const auto script = s.spawn(make(GENERATE(range(0, 6))));
+    CHECK(news_by(5) == "asked@0");
+    answer.notify();
+    CHECK(end_of(script) == 16);
+}
+
+TEST_CASE_METHOD(control_stage, "A skip that ends its scene takes one value from its trigger") {
+    channel<int> keys;
+    const auto script = s.spawn(skippable(10s, keys.receive()));
+    keys.send(1);
+    keys.send(2);
+    CHECK(end_of(script) == 1);
+    CHECK(keys.size() == 1);
 }
 
 TEST_CASE_METHOD(control_stage, "A scene lives in its caller's scope, and ends as scope::run's script does") {

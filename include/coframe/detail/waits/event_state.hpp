@@ -36,6 +36,7 @@ public:
 
 protected:
     explicit event_waiter(event_state& state) noexcept : source_waiter(state) {}
+    event_waiter(const event_waiter&) noexcept = default; // skippable copies a trigger that has not started
     event_waiter(event_waiter&&) noexcept = default;
     ~event_waiter() = default;
 
