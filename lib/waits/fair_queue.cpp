@@ -19,14 +19,14 @@ fair_queue::outlook fair_queue::prospects() const noexcept {
 void fair_queue::serve() noexcept {
     const outlook future = prospects();
     while (future != outlook::open || spare() != 0) {
-        auto* first = static_cast<queue_waiter*>(take_first());
+        auto* first = static_cast<queue_waiter*>(future == outlook::open ? order_.first_after_paused()
+                                                                         : order_.first());
         if (!first) return;
+        first->step_out();
         if (future == outlook::hopeless) {
             first->abandon();
         } else if (future == outlook::finished) {
             first->wake();
-        } else if (first->is_paused()) {
-            first->park();
         } else {
             first->stake_claim();
             first->wake();
@@ -35,7 +35,10 @@ void fair_queue::serve() noexcept {
 }
 
 queue_waiter::~queue_waiter() {
-    if (claim_) give_up_claim();
+    if (claim_)
+        give_up_claim();
+    else if (step_out())
+        queue().serve();
 }
 
 bool queue_waiter::suspend(promise_base& caller) {
@@ -53,7 +56,7 @@ bool queue_waiter::reenter(promise_base& caller, bool had_claim) {
     queue_up();
     if (!had_claim) return true;
     // What it had claimed may have gone again, which poll() finds in its turn.
-    unlink();
+    step_out();
     claim_ = true;
     ++queue().claims_;
     return true;

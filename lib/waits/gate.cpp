@@ -11,7 +11,7 @@ gate_claim::~gate_claim() {
 }
 
 void gate_state::make_semaphore(std::size_t count) noexcept {
-    COFRAME_ASSERT(is_open() && waiters_.empty());
+    COFRAME_ASSERT(is_open() && !order_.first());
     slots_ = count;
     kind_ = "semaphore";
 }

@@ -1,4 +1,3 @@
-#include <coframe/detail/scheduler/strand_queries.hpp>
 #include <coframe/detail/support/errors.hpp>
 #include <coframe/detail/support/floats.hpp>
 #include <coframe/time_budget.hpp>
@@ -14,17 +13,25 @@ void budget_state::set_up(std::chrono::nanoseconds per_tick,
 }
 
 void budget_state::orphan() noexcept {
-    wait_source::orphan();
-    abandon_each(passed_over_);
+    mark_orphaned();
+    const auto abandon = [](ticket_waiter& wait) {
+        wait.step_out();
+        static_cast<budget_wait&>(wait).crowd_ = {};
+        wait.abandon();
+    };
+    while (const ref<budget_crowd> crowd{crowds_.pop_front()}) {
+        while (ticket_waiter* wait = crowd->order.first_paused()) abandon(*wait);
+        while (ticket_waiter* wait = crowd->order.first()) abandon(*wait);
+    }
+    while (budget_wait* wait = movers_.front()) abandon(*wait);
 }
 
-void budget_state::begin_period(tick_id tick) noexcept {
+void budget_state::note_tick(const tick_clock& clock) noexcept {
+    const tick_id tick{reinterpret_cast<std::uintptr_t>(&clock), clock.serial, clock.ticks};
+    if (std::exchange(tick_, tick) == tick) return;
     ++period_;
-    tick_ = tick;
     started_.reset();
     is_spent_ = has_served_ = false;
-    passed_over_.splice(waiters_);
-    waiters_.splice(passed_over_);
 }
 
 bool budget_state::has_time_left() {
@@ -38,106 +45,71 @@ bool budget_state::has_time_left() {
     return !is_spent_;
 }
 
-budget_wait* budget_state::first_in_line() noexcept {
-    while (auto* first = static_cast<budget_wait*>(waiters_.front())) {
-        if (first->can_go_on()) return first;
-        passed_over_.push_back(*first);
+ref<budget_crowd> budget_state::crowd_for(const tick_clock& clock) {
+    budget_crowd* crowd = crowds_.front();
+    while (crowd && crowd->clock != &clock) crowd = crowds_.after(*crowd);
+    if (!crowd) {
+        crowd = new budget_crowd{clock};
+        crowds_.push_front(*crowd);
     }
-    return nullptr;
+    return ref<budget_crowd>{crowd};
 }
 
-void budget_state::call_first() noexcept {
-    budget_wait* first = is_spent_ && has_served_ ? nullptr : first_in_line();
-    // One that neither dozes nor has been asked has its turn still to come.
-    if (first && (first->is_dozing_ || first->asked_in_ == period_)) first->call();
-}
-
-void budget_wait::call() noexcept {
-    stop_dozing();
-    link<> place; // wake() takes it out of the line
-    place.link_before(*this);
-    wake();
-    link_before(place);
-}
-
-bool budget_wait::try_to_doze() noexcept {
-    auto& budget = source<budget_state>();
-    const budget_wait* lookout = budget.lookout_;
-    if (lookout && !shares_ticks(lookout->waiting(), waiting())) return false;
-    COFRAME_ASSERT(lookout || budget.dozers_.empty());
-    if (!lookout || !lookout->precedes(*this)) {
-        budget.lookout_ = this;
-        return false;
+void budget_state::sort_in_movers() {
+    while (budget_wait* wait = movers_.front()) {
+        // The clock of a strand that has been withdrawn may be gone.
+        if (wait->waiting().status() == strand_status::ended)
+            wait->unlink();
+        else
+            wait->enter(crowd_for(wait->ticks()));
     }
-    budget.dozers_.push(*this);
-    is_dozing_ = true;
-    return true;
 }
 
-void budget_wait::stop_dozing() noexcept {
-    if (std::exchange(is_dozing_, false)) source<budget_state>().dozers_.erase(*this);
+void budget_crowd::wake_first() noexcept {
+    if (ticket_waiter* first = order.first_after_paused()) first->wake();
 }
 
-void budget_wait::resign() noexcept {
-    auto& budget = source<budget_state>();
-    if (budget.lookout_ != this) return;
-    budget.lookout_ = budget.is_orphaned() ? nullptr : budget.dozers_.top();
-    if (budget.lookout_) budget.lookout_->call();
+void budget_wait::enter(ref<budget_crowd> crowd) noexcept {
+    crowd_ = std::move(crowd);
+    join(crowd_->order);
 }
 
 void budget_wait::leave() noexcept {
-    stop_dozing();
-    resign();
-    if (!is_linked()) return;
-    unlink();
-    source<budget_state>().call_first();
+    step_out();
+    if (const ref<budget_crowd> left = std::move(crowd_)) left->wake_first();
 }
 
-void budget_wait::on_new_timeline() noexcept {
-    if (source<budget_state>().is_orphaned()) return;
-    resign();
-    if (is_dozing_) call();
-}
-
-budget_state::tick_id budget_wait::present_tick() const noexcept {
-    const tick_clock& clock = waiting().scope->source();
-    return {reinterpret_cast<std::uintptr_t>(&clock), clock.serial, clock.ticks};
-}
-
-bool budget_wait::can_go_on() const noexcept {
-    const auto& budget = source<budget_state>();
-    return put_off_in_ != budget.period_ && !is_paused() && present_tick() == budget.tick_ &&
-           (is_dozing_ || asked_in_ == budget.period_ || is_due(waiting()));
+void budget_wait::start_moving() noexcept {
+    if (waiting().status() == strand_status::blocked) wake();
+    budget().movers_.push_back(*this);
 }
 
 bool budget_wait::suspend(promise_base& caller) {
     refuse_inside_world("a time_budget");
     if (!begin(caller)) return true;
-    auto& budget = source<budget_state>();
-    if (budget.is_orphaned()) return block_for_ever();
-    if (present_tick() != budget.tick_) budget.begin_period(present_tick());
-    if (budget.has_time_left()) return false;
-    if (budget.is_orphaned()) return block_for_ever(); // by its own clock
+    if (budget().is_orphaned()) return block_for_ever();
+    budget().note_tick(ticks());
+    if (budget().has_time_left()) return false;
+    if (budget().is_orphaned()) return block_for_ever(); // by its own clock
 
-    ticket_ = ++budget.tickets_;
-    put_off_in_ = asked_in_ = budget.period_;
-    budget.waiters_.push_back(*this);
-    return try_to_doze() ? block() : block_until_next_tick();
+    budget().sort_in_movers();
+    take_ticket();
+    put_off_in_ = budget().period_;
+    enter(budget().crowd_for(ticks()));
+    return crowd_->order.first_after_paused() == this ? block_until_next_tick() : block();
 }
 
 waiter::verdict budget_wait::poll() {
-    auto& budget = source<budget_state>();
-    if (budget.is_orphaned()) return verdict::abandon;
-
-    if (present_tick() != budget.tick_) budget.begin_period(present_tick());
-    asked_in_ = budget.period_;
-
-    const budget_wait* first = budget.first_in_line();
-    const bool is_behind = first && first->precedes(*this);
-    if (is_behind) budget.call_first();
-    if (is_behind || put_off_in_ == budget.period_ || (!budget.has_time_left() && budget.has_served_))
-        return try_to_doze() ? verdict::keep_waiting : verdict::try_next_tick;
-    budget.has_served_ = true;
+    if (budget().is_orphaned()) return verdict::abandon;
+    budget().note_tick(ticks());
+    budget().sort_in_movers();
+    if (crowd_->order.first() != this) {
+        crowd_->wake_first();
+        if (crowd_->order.first() != this) return verdict::keep_waiting;
+    }
+    if (put_off_in_ == budget().period_) return verdict::try_next_tick;
+    if (!budget().has_time_left() && budget().has_served_) return verdict::try_next_tick;
+    budget().has_served_ = true;
     leave();
     return verdict::resume;
 }
@@ -148,9 +120,29 @@ void budget_wait::resume() {
 }
 
 bool budget_wait::step_aside() noexcept {
-    resign();
-    source<budget_state>().call_first();
-    return false;
+    if (budget().is_orphaned()) return false;
+    if (crowd_) {
+        join_paused(crowd_->order);
+        crowd_->wake_first();
+    }
+    return true;
+}
+
+void budget_wait::rejoin() noexcept {
+    if (crowd_) join(crowd_->order);
+}
+
+void budget_wait::recheck() noexcept {
+    if (crowd_)
+        crowd_->wake_first();
+    else if (!budget().is_orphaned())
+        start_moving();
+}
+
+void budget_wait::on_new_timeline() noexcept {
+    if (budget().is_orphaned()) return;
+    leave();
+    start_moving();
 }
 
 } // namespace coframe::detail

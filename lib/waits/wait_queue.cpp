@@ -3,17 +3,13 @@
 namespace coframe::detail {
 
 labelled_wait* wait_queue_state::take_next() noexcept {
-    ticket_waiter* next = take_first();
-    for (; next && next->is_paused(); next = take_first()) {
-        next->move_to(&paused_);
-        next->park();
-    }
-    if (!next) next = paused_.top();
+    ticket_waiter* next = order_.first_after_paused();
+    if (!next) next = order_.first_paused();
     COFRAME_ASSERT((next != nullptr) == (size_ != 0));
     if (!next) return nullptr;
 
     auto& taken = static_cast<labelled_wait&>(*next);
-    taken.move_to(nullptr);
+    taken.step_out();
     taken.standing_ = labelled_wait::standing::outside;
     --size_;
     return &taken;
@@ -40,6 +36,9 @@ labelled_wait::labelled_wait(wait_queue_state& queue, std::string_view label)
     : ticket_waiter(queue), label_(label.empty() ? 0 : label.size() + 1) {
     label.copy(label_.begin(), label.size());
 }
+
+labelled_wait::labelled_wait(const labelled_wait& other)
+    : labelled_wait(other.source<wait_queue_state>(), other.label_.size() != 0 ? other.kind() : "") {}
 
 labelled_wait::~labelled_wait() {
     if (standing_ == standing::queued) --source<wait_queue_state>().size_;

@@ -1,6 +1,9 @@
 #include "support/stage.hpp"
 
+#include <algorithm>
+#include <array>
 #include <optional>
+#include <random>
 
 namespace {
 
@@ -151,6 +154,40 @@ TEST_CASE_METHOD(queue_stage,
     ready = {};
     s.tick();
     CHECK(third.state() == script_state::abandoned);
+}
+
+TEST_CASE_METHOD(stage, "Waiters keep their places through any run of pauses and cancels") {
+    struct ticket {
+        script_handle<> script;
+        const scope* home;
+    };
+    std::minstd_rand dice{GENERATE(1U, 2U)};
+    const bool is_channel = GENERATE(false, true);
+    channel<int> values;
+    wait_queue queue;
+    const std::array homes{s.make_scope(), s.make_scope(), s.make_scope()};
+    std::array<hold, 3> pauses;
+    std::vector<ticket> waiters;
+    for (int round = 0; round < 3000; ++round) {
+        const std::size_t which = dice() % 3;
+        const auto action = dice() % 8;
+        if (action < 3) pauses[which] = pauses[which] ? hold{} : homes[which].pause();
+        if (action == 3 && !waiters.empty()) waiters[dice() % waiters.size()].script.cancel();
+        std::erase_if(waiters, [](const ticket& each) { return each.script.done(); });
+        const auto first =
+            std::ranges::find_if(waiters, [](const ticket& each) { return !each.home->is_paused(); });
+        if (first != waiters.end()) {
+            is_channel ? values.send(1) : static_cast<void>(queue.wake_one());
+            s.tick();
+            REQUIRE(first->script.done());
+            REQUIRE(s.size() == waiters.size() - 1);
+        }
+        for (auto i = dice() % 4 + (round % 300 < 60 ? 2 : 0); i > 0; --i) {
+            any_wait wait = is_channel ? any_wait{values.receive()} : any_wait{queue.wait()};
+            if (const scope& home = homes[dice() % 3]; !home.is_paused())
+                waiters.push_back({home.spawn(std::move(wait.work)), &home});
+        }
+    }
 }
 
 TEST_CASE_METHOD(queue_stage, "The wake of a branch that loses its race passes on") {

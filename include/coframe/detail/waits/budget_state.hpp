@@ -1,7 +1,6 @@
 #pragma once
 
-#include <coframe/detail/support/heap.hpp>
-#include <coframe/detail/waits/wait_source.hpp>
+#include <coframe/detail/waits/ticket_queue.hpp>
 
 #include <chrono>
 #include <cstdint>
@@ -12,9 +11,20 @@ namespace coframe::detail {
 
 class budget_wait;
 
-/// A budget's time in the present tick, and those who were put off. One of those, the *lookout*, is asked in
-/// each tick. Younger ones that share its ticks *doze* until they are called, so a long line costs nothing.
-class budget_state final : public wait_source {
+/// The waiters of a budget that share their ticks: those of one scheduler, or of one skip. The first that
+/// is not paused is asked in each tick. The rest are blocked until they are first, so they cost nothing.
+struct budget_crowd final : counted, link<> {
+    explicit budget_crowd(const tick_clock& ticks) noexcept : clock(&ticks) {}
+
+    /// Has the first waiter asked in this tick.
+    void wake_first() noexcept;
+
+    const tick_clock* clock; // only compared
+    ticket_order order;
+};
+
+/// A budget's time in the present tick, and the waiters that were put off.
+class budget_state final : public ticket_queue {
 public:
     void set_up(std::chrono::nanoseconds per_tick, std::function<std::chrono::nanoseconds()> clock) noexcept;
     void orphan() noexcept override;
@@ -30,33 +40,34 @@ private:
         bool operator==(const tick_id&) const = default;
     };
 
-    void begin_period(tick_id tick) noexcept;
+    /// Begins a period, unless the last one was in this tick.
+    void note_tick(const tick_clock& clock) noexcept;
 
     /// Starts the time if it has not started, which leaves all of it.
     [[nodiscard]] bool has_time_left();
 
-    /// The longest waiter that can still go on in this period. Null if there is none.
-    [[nodiscard]] budget_wait* first_in_line() noexcept;
-    void call_first() noexcept;
+    [[nodiscard]] ref<budget_crowd> crowd_for(const tick_clock& clock);
+
+    /// Puts the waiters that have gone into a skip, or come out of one, in their new crowds. That may
+    /// allocate, so it is left until a script can be given the exception.
+    void sort_in_movers();
 
     std::chrono::nanoseconds per_tick_{};
     std::function<std::chrono::nanoseconds()> clock_;
-    std::uint64_t tickets_ = 0;
-    budget_wait* lookout_ = nullptr; // null only if nobody dozes
-    heap<budget_wait> dozers_;
+    list<budget_crowd> crowds_; // their waiters own them
+    list<budget_wait> movers_;
 
     // A period is a tick in which the budget is used.
     std::uint64_t period_ = 0;
     tick_id tick_;
     std::optional<std::chrono::nanoseconds> started_;
     bool is_spent_ = false;
-    bool has_served_ = false;         // one that was put off has gone on
-    list<source_waiter> passed_over_; // who cannot go on in this period; they precede the others
+    bool has_served_ = false; // one that was put off has gone on
 };
 
-class budget_wait final : public source_waiter, public heap_node {
+class budget_wait final : public ticket_waiter {
 public:
-    explicit budget_wait(budget_state& budget) noexcept : source_waiter(budget) {}
+    explicit budget_wait(budget_state& budget) noexcept : ticket_waiter(budget) {}
     budget_wait(budget_wait&&) noexcept = default;
     ~budget_wait() { leave(); }
 
@@ -65,35 +76,28 @@ public:
 
     verdict poll() override;
     bool step_aside() noexcept override;
+    void rejoin() noexcept override;
+    void recheck() noexcept override;
     void on_new_timeline() noexcept override;
     [[nodiscard]] bool guards_branches() const noexcept override { return true; } // to hear of a pause
     [[nodiscard]] const char* kind() const noexcept override { return "budget"; }
 
-    [[nodiscard]] bool precedes(const budget_wait& other) const noexcept { return ticket_ < other.ticket_; }
-
 private:
     friend budget_state;
 
-    [[nodiscard]] budget_state::tick_id present_tick() const noexcept;
-    [[nodiscard]] bool can_go_on() const noexcept;
+    [[nodiscard]] budget_state& budget() const noexcept { return source<budget_state>(); }
+    [[nodiscard]] const tick_clock& ticks() const noexcept { return waiting().scope->source(); }
 
-    /// Leaves the line, if it is in it, and calls the next.
+    void enter(ref<budget_crowd> crowd) noexcept;
+
+    /// Leaves its crowd, if it is in one, and wakes the next.
     void leave() noexcept;
 
-    /// Has it asked in this tick, and keeps its place in the line.
-    void call() noexcept;
+    /// Becomes a mover, with a turn to come.
+    void start_moving() noexcept;
 
-    /// For one that cannot go on now. False if it has to be asked in each tick.
-    [[nodiscard]] bool try_to_doze() noexcept;
-    void stop_dozing() noexcept;
-
-    /// If it is the lookout, the longest dozer takes over.
-    void resign() noexcept;
-
-    std::uint64_t ticket_ = 0;
-    std::uint64_t put_off_in_ = 0; // a period, like the next
-    std::uint64_t asked_in_ = 0;
-    bool is_dozing_ = false;
+    ref<budget_crowd> crowd_;
+    std::uint64_t put_off_in_ = 0; // a period
 };
 
 } // namespace coframe::detail

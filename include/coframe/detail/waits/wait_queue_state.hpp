@@ -25,7 +25,6 @@ private:
     /// Takes out the longest waiter that is not paused, or else the longest. Null if there is none.
     [[nodiscard]] labelled_wait* take_next() noexcept;
 
-    heap<ticket_waiter> paused_; // so that each is passed over only once
     std::size_t size_ = 0;
 };
 
@@ -33,6 +32,7 @@ class [[nodiscard("wait() does nothing until you co_await it")]] labelled_wait f
                                                                                        public plain_wait {
 public:
     labelled_wait(wait_queue_state& queue, std::string_view label);
+    labelled_wait(const labelled_wait& other);
     labelled_wait(labelled_wait&&) noexcept = default;
     ~labelled_wait();
 
