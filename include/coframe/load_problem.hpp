@@ -13,8 +13,10 @@ enum class load_problem_kind {
     diverged,     ///< The script took another path, or changed without `patched`. The first step not reached.
     restarted,    ///< A step under way is neither exact nor restartable, and starts again. The step.
     not_saved,    ///< The game had a script or a hold that a save cannot bring back. The scope or step.
-    failed,       ///< The script threw in the replay. Its file and line.
+    failed,       ///< The script threw in the replay. It stays in later saves. Its file and line.
     unknown_kind, ///< Nothing of that name is defined. The script stays in later saves. The kind.
+    unverified,   ///< An unnamed answer from another release may belong to another question. The wait.
+    new_kind,     ///< The load cancelled a script of a kind that the saving game did not define. The kind.
 };
 
 /// One thing that saved_scripts::load has found.

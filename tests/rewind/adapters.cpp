@@ -1,7 +1,6 @@
 #include "worlds.hpp"
 
 #include <coframe/fiber.hpp>
-#include <coframe/saved_scripts.hpp>
 
 namespace {
 
@@ -12,7 +11,7 @@ struct village {
 
 } // namespace
 
-TEST_CASE("fibers and journals are refused inside a world") {
+TEST_CASE("fibers are refused inside a world") {
     rewindable<village> world{one_mebibyte};
     const auto refusal_of = [&](const std::function<void(village&)>& attempt) {
         return thrown_by<std::exception>([&] {
@@ -23,7 +22,6 @@ TEST_CASE("fibers and journals are refused inside a world") {
         });
     };
     CHECK(mentions(refusal_of([](village& game) { game.scripts.spawn(fiber([] {})); }), "a fiber cannot"));
-    CHECK(mentions(refusal_of([](village& game) { saved_scripts{game.scripts}; }), "a journal cannot"));
 }
 
 TEST_CASE("a fiber may drive a world, but not wait within with") {

@@ -114,7 +114,7 @@ std::string read_whole(std::istream& stream) {
     // Through the buffer, so that a stream that is set to throw does not do so at its end.
     while (const std::streamsize count = stream.rdbuf()->sgetn(chunk.data(), chunk.size())) {
         text.append(chunk.data(), static_cast<std::size_t>(count));
-        if (text.size() > largest_save) json_flaw{too_large, true, {}}.raise("the save");
+        if (text.size() > largest_save) break;
     }
     return text;
 }
@@ -171,11 +171,17 @@ std::string excerpt(std::string_view text) {
 
 json parse_save(std::istream& stream) {
     try {
-        const std::string text = read_whole(stream);
-        refuse_deep_text(text);
-        return json::parse(text);
+        return parse_save(read_whole(stream));
     } catch (const std::ios::failure& error) {
         throw journal_error("coframe: the save cannot be read: " + excerpt(error.what()));
+    }
+}
+
+json parse_save(std::string_view text) {
+    if (text.size() > largest_save) json_flaw{too_large, true, {}}.raise("the save");
+    refuse_deep_text(text);
+    try {
+        return json::parse(text.begin(), text.end());
     } catch (const json::exception& error) {
         throw journal_error("coframe: the save is damaged, or is not UTF-8 JSON: " + excerpt(error.what()));
     }

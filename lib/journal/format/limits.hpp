@@ -42,7 +42,8 @@ struct json_flaw {
 /// The same, cut to a length that suits a message.
 [[nodiscard]] std::string excerpt(std::string_view text);
 
-/// Reads and parses a whole stream, within the limits.
+/// Parses a whole text or stream, within the limits.
+[[nodiscard]] nlohmann::json parse_save(std::string_view text);
 [[nodiscard]] nlohmann::json parse_save(std::istream& stream);
 
 } // namespace coframe::detail

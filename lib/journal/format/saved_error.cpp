@@ -151,8 +151,9 @@ const standard_type* standard_type_named(std::string_view name) noexcept {
 
 } // namespace
 
-void error_types::define(std::string_view name, error_type type) {
+void error_types::define(std::string_view name, error_type type, bool replaces) {
     const auto has_name = [&](const named_type& known) { return known.name == name; };
+    if (replaces) std::erase_if(defined_, has_name);
     if (name.empty() || standard_type_named(name) || std::any_of(defined_.begin(), defined_.end(), has_name))
         bad_value("an error cannot be defined as '" + excerpt(name) + "': the name is empty or taken");
     const std::exception_ptr sample = type.make("");

@@ -19,8 +19,8 @@ struct saved_error : pooled {
 /// The types of exception that can be made again: the standard's, and those that a game has defined.
 class error_types {
 public:
-    /// Throws std::invalid_argument if the name is taken.
-    void define(std::string_view name, error_type type);
+    /// Throws std::invalid_argument if the name is taken, unless it `replaces` one that the game has defined.
+    void define(std::string_view name, error_type type, bool replaces);
 
     /// As the nearest type that is known.
     [[nodiscard]] saved_error describe(const std::exception_ptr& error) const;

@@ -1,7 +1,6 @@
-#include "../format/limits.hpp"
+#include "problems.hpp"
 #include "saved_game.hpp"
 
-#include <array>
 #include <deque>
 
 namespace coframe::detail {
@@ -23,13 +22,11 @@ std::optional<save_mismatch> follow_save(const checked_game& loaded, std::uint64
             if (ahead != 0) loaded.play(found.differs_in);
         } catch (const script_error& error) {
             const script_failure& first = error.failures().front();
-            const std::string place =
-                first.stack.empty() ? ""
-                                    : first.stack.back().file + ':' + std::to_string(first.stack.back().line);
-            found.problems.push_back({load_problem_kind::failed, {}, first.name, place, to_string(first)});
+            found.problems.push_back(
+                {load_problem_kind::failed, {}, first.name, place_of(first), to_string(first)});
             break;
         }
-        const nlohmann::json values = journal_access::game_of(*loaded.saves).write_values();
+        const nlohmann::json values = journal_access::game_of(*loaded.saves).write_values().take();
         if (std::optional<std::string> place = first_difference(expected[ahead].values, values)) {
             found.place = std::move(*place);
             return found;
@@ -42,36 +39,6 @@ std::optional<save_mismatch> follow_save(const checked_game& loaded, std::uint64
 
 } // namespace
 
-std::string path_to(std::string_view key) {
-    return (nlohmann::json::json_pointer{} / std::string{key}).to_string();
-}
-
-std::optional<std::string> first_difference(const nlohmann::json& a, const nlohmann::json& b) {
-    if (a == b) return std::nullopt;
-    std::string path;
-    for (const nlohmann::json *left = &a, *right = &b;
-         left->is_structured() && left->type() == right->type();) {
-        auto here = left->begin();
-        auto there = right->begin();
-        std::size_t index = 0;
-        const auto is_paired = [&] {
-            return here != left->end() && there != right->end() &&
-                   (left->is_array() || here.key() == there.key());
-        };
-        for (; is_paired() && *here == *there; ++here, ++there) ++index;
-        if (left->is_array())
-            path += '/' + std::to_string(index);
-        else
-            path += path_to(there == right->end() || (here != left->end() && here.key() < there.key())
-                                ? here.key()
-                                : there.key());
-        if (!is_paired()) break;
-        left = &*here;
-        right = &*there;
-    }
-    return path;
-}
-
 std::optional<save_mismatch> find_mismatch(const std::function<checked_game()>& make,
                                            const save_check_options& options) {
     // One game plays ahead, so that each load is compared with frames that were played only once.
@@ -82,7 +49,7 @@ std::optional<save_mismatch> find_mismatch(const std::function<checked_game()>& 
         while (expected.size() <= options.follow) {
             straight.play(++played);
             expected.push_back({played <= options.frames ? straight.saves->save().dump() : std::string{},
-                                journal_access::game_of(*straight.saves).write_values()});
+                                journal_access::game_of(*straight.saves).write_values().take()});
         }
         if (std::optional<save_mismatch> found = follow_save(make(), saved_in, expected)) return found;
     }
@@ -92,17 +59,6 @@ std::optional<save_mismatch> find_mismatch(const std::function<checked_game()>& 
 } // namespace coframe::detail
 
 namespace coframe {
-
-std::string to_string(const load_problem& problem) {
-    constexpr std::array names{"changed_value", "missing_value", "diverged",    "restarted",
-                               "not_saved",     "failed",        "unknown_kind"};
-    // Quoted as JSON, so that a name with a line break stays on its line.
-    const auto quoted = [](const std::string& text) { return nlohmann::json(detail::as_utf8(text)).dump(); };
-    std::string line = names.at(static_cast<std::size_t>(problem.kind));
-    if (problem.script) line += " in script " + std::to_string(problem.script.value);
-    if (!problem.name.empty()) line += ' ' + quoted(problem.name);
-    return line + " at " + quoted(problem.place) + ": " + problem.message;
-}
 
 std::string to_string(const save_mismatch& mismatch) {
     std::string text = "saved in frame " + std::to_string(mismatch.saved_in) + ", it differs in frame " +

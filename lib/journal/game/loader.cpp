@@ -1,239 +1,201 @@
-#include "../format/limits.hpp"
-#include "../records/format.hpp"
+#include "loader.hpp"
+
 #include "../replay/driver.hpp"
-#include "saved_game.hpp"
+#include "game_file.hpp"
 
 #include <algorithm>
+#include <new>
 
 namespace coframe::detail {
 namespace {
 
 using problem_kind = load_problem_kind;
 
-/// A file that has been read and checked in full. Nothing of the running game has changed yet.
-class game_file {
-public:
-    game_file(const saved_game& game, const save_field& top) {
-        const frame_rate rate = read_rate(top.at("rate"));
-        carried = top.at("carried").number(2);
-        last_id = static_cast<std::uint64_t>(top.at("last_id").whole(0, INT64_MAX / 2));
-        const save_field saved_scopes = top.at("scopes");
-        scopes = scope_tree::read(saved_scopes, rate, game.rate);
-        read_values(game, top.at("kept"));
-
-        const save_field listed = top.at("scripts");
-        event_reader events;
-        scripts = events.checking([&] {
-            pooled_vector<ref<saved_script>> read;
-            for (std::size_t index = 0, count = listed.count(0, SIZE_MAX); index < count; ++index) {
-                const saved_id before = read.empty() ? saved_id{} : read.back()->id;
-                read.push_back(read_script(game, listed.item(index), saved_scopes, rate, before, events));
-            }
-            return read;
-        });
-        std::sort(scripts.begin(), scripts.end(), [](auto& a, auto& b) { return a->spawned < b->spawned; });
+/// Memory that has run out says nothing about the script, so it fails the load.
+void pass_on_want_of_memory(const std::exception_ptr& error) {
+    try {
+        std::rethrow_exception(error);
+    } catch (const std::bad_alloc&) {
+        throw;
+    } catch (...) { // NOLINT(bugprone-empty-catch): any other is the script's own failure
     }
+}
 
-    double carried;
-    std::uint64_t last_id;
-    pooled_vector<scope_record> scopes;
-    pooled_vector<std::pair<ref<kept_value>, ref<counted>>> values;
-    nlohmann::json unknown_values = nlohmann::json::object();
-    std::vector<load_problem> missing;
-    pooled_vector<ref<saved_script>> scripts; // in spawn order
+/// The kinds of the scripts that the load is about to cancel, and that the game which was saved never had.
+std::vector<load_problem> find_new_kinds(const saved_game& game, const game_file& file) {
+    pooled_set<std::string_view, std::less<>> kinds;
+    for (const auto& [id, script] : game.scripts)
+        if (!script->is_shelved() && !file.may_know(script->start.kind) &&
+            !game.defined.ensured.contains(script->start))
+            kinds.insert(script->start.kind);
+    for (const pooled_string& kind : game.ignored_kinds)
+        if (!file.may_know(kind)) kinds.insert(kind);
 
-private:
-    void read_values(const saved_game& game, const save_field& kept) {
-        for (const auto& member : kept.members()) {
-            const nlohmann::json& saved = member.second;
-            if (const auto found = game.values.find(std::string_view{member.first});
-                found != game.values.end()) {
-                // A channel's or a state machine's object is one level more.
-                if (find_flaw(saved, most_levels + 1)) static_cast<void>(kept.member(member).value());
-                values.emplace_back(found->second,
-                                    found->second->read(saved, {role_of_value(member.first).c_str()}));
-            } else {
-                unknown_values[member.first] = kept.member(member).value();
-            }
-        }
-        for (const auto& [name, value] : game.values)
-            if (!kept.members().contains(std::string{name}))
-                missing.push_back(
-                    {problem_kind::missing_value,
-                     {},
-                     {},
-                     path_to(name),
-                     "the file has no kept value of this name, so it is as it was before the load"});
-    }
-
-    ref<saved_script> read_script(const saved_game& game, const save_field& saved,
-                                  const save_field& saved_scopes, frame_rate rate, saved_id before,
-                                  event_reader& events) const {
-        saved.allow_only({"arguments", "checkpoint", "holds", "id", "kind", "scope", "spawned", "steps",
-                          "stray", "unsaved_values", "unstarted"});
-        ref<saved_script> script{new saved_script};
-        const save_field id = saved.at("id");
-        script->id = {static_cast<std::uint64_t>(id.whole(1, INT64_MAX))};
-        if (script->id <= before || script->id.value > last_id)
-            id.refuse("ids must rise, and not pass \"last_id\"");
-        script->kind = saved.at("kind").text();
-        const save_field scope = saved.at("scope");
-        if (!saved_scopes.members().contains(scope.text())) scope.refuse("the save has no such scope");
-        script->scope = scope.text();
-        const save_field arguments = saved.at("arguments");
-        arguments.count(0, SIZE_MAX);
-        script->arguments = arguments.value();
-        script->spawned = events.read(saved.at("spawned"));
-        script->has_started = !saved.has_flag("unstarted");
-        script->read(game.context, saved, rate, events);
-        try {
-            game.prepare(*script);
-        } catch (const journal_error& error) {
-            throw journal_error(error.what() + (", at " + arguments.path()));
-        }
-        return script;
-    }
-};
+    std::vector<load_problem> problems;
+    problems.reserve(kinds.size());
+    for (const std::string_view kind : kinds)
+        problems.push_back({problem_kind::new_kind,
+                            {},
+                            std::string{kind},
+                            std::string{kind},
+                            "the game that was saved did not define this kind, so the load has left none "
+                            "running; start it with ensure instead of spawn"});
+    return problems;
+}
 
 /// Puts a game in the state of a file, and finds where that has not worked.
 class game_loader {
 public:
-    game_loader(saved_game& game, game_file& file, bool repeats_calls) noexcept
-        : game_(game), file_(file), driver_(*game.context, repeats_calls) {}
+    game_loader(saved_game& game, game_file& file, bool repeats_calls)
+        : game_(game), file_(file), pause_(game.scopes.top().pause()), driver_(*game.context, repeats_calls) {
+    }
     game_loader(const game_loader&) = delete;
 
-    /// Also if a kept value's assignment has thrown, no step is left waiting for this loader.
-    ~game_loader() { finish(); }
+    /// If the load has not been finished, no script of it is left to run.
+    ~game_loader() {
+        for (const game_file::entry& listed : file_.scripts) listed.script->is_loading = false;
+        game_.phase = game_phase::loading;
+        if (game_.is_broken) game_.clear();
+        drop_skips(game_.scopes.home(), false);
+        pause_.release();
+        driver_.finish();
+    }
 
     /// Brings each script to its place, but for the steps that start again. Gives whether that has left the
     /// kept values as they were.
-    bool replay() {
-        // The pause keeps whatever becomes ready from running, and scripts that had not started from
-        // starting.
-        pause_ = game_.scopes.top().pause();
-        game_.clear();
-        game_.scopes.begin_load(file_.scopes);
-        if (double* carried = time_carried(top())) *carried = file_.carried;
-        game_.last_id = file_.last_id;
-        game_.unknown_values = std::move(file_.unknown_values);
-        for (const auto& [value, loaded] : file_.values) value->assign(*loaded);
-        const nlohmann::json before = game_.write_values();
+    bool replay(value_check& values) {
+        replace_state();
+        values.note(game_);
 
-        drop_skips(top(), true);
-        for (const ref<saved_script>& script : file_.scripts) {
-            driver_.replay_before(script->spawned);
-            script->is_loading = script->code && script->has_started;
-            if (script->is_loading) driver_.add(*script);
-            game_.enlist(script);
+        drop_skips(game_.scopes.home(), true);
+        for (const game_file::entry& listed : file_.scripts) {
+            driver_.replay_before(listed.spawned);
+            saved_script& script = *listed.script;
+            script.is_loading = !script.is_shelved() && script.has_started;
+            if (script.is_loading) driver_.add(script);
+            game_.enlist(listed.script);
         }
         driver_.replay();
 
         problems_ = std::move(file_.missing);
-        return compare_values(before);
-    }
-
-    /// Sets the pauses and speeds, starts the steps that start again, and gives all that is wrong.
-    std::vector<load_problem> resume() {
-        pooled_set<const saved_script*, std::less<>> ended;
-        for (const ref<saved_script>& script : file_.scripts)
-            if (script->code && !script->game) ended.insert(script.get());
-
-        game_.scopes.set_paces(file_.scopes);
-        pause_.release();
-        thaw();
-        driver_.restart();
-
-        game_.scopes.set_phases(file_.scopes);
-
-        const std::size_t count = problems_.size();
-        game_.scopes.compare(file_.scopes, problems_);
-        are_scopes_right_ = problems_.size() == count;
-        for (const ref<saved_script>& script : file_.scripts) judge(*script, ended.contains(script.get()));
-        finish();
-        return std::move(problems_);
+        const std::vector<std::string>& changes = values.changes(game_);
+        for (const std::string& place : changes)
+            problems_.push_back({problem_kind::changed_value,
+                                 {},
+                                 {},
+                                 place,
+                                 "the replay has changed this value, so a script changes it outside a step"});
+        return changes.empty();
     }
 
     [[nodiscard]] bool has_repeated() const noexcept { return driver_.has_repeated(); }
 
-    /// For a replay that is to be done again.
-    void give_up() noexcept { game_.clear(); }
+    /// Sets the pauses and speeds, starts the steps that start again, and gives all that is wrong.
+    std::vector<load_problem> resume(bool is_same_host, const std::vector<load_problem>& new_kinds) {
+        pooled_set<const saved_script*, std::less<>> ended;
+        for (const game_file::entry& listed : file_.scripts)
+            if (listed.script->has_ended) ended.insert(listed.script.get());
+
+        game_.scopes.set_paces(file_.scopes);
+        pause_.release();
+        game_.phase = game_phase::restarting;
+        drop_skips(game_.scopes.home(), false);
+        driver_.restart();
+        game_.scopes.set_phases(file_.scopes);
+
+        const std::size_t count = problems_.size();
+        game_.scopes.compare(file_.scopes, is_same_host, problems_);
+        const bool are_scopes_right = problems_.size() == count;
+        for (const game_file::entry& listed : file_.scripts) {
+            saved_script& script = *listed.script;
+            if (script.is_shelved() || script.error)
+                shelve(listed);
+            else
+                judge(script, ended.contains(&script), are_scopes_right);
+        }
+        problems_.insert(problems_.end(), new_kinds.begin(), new_kinds.end());
+        game_.is_broken = false;
+        return std::move(problems_);
+    }
 
 private:
-    [[nodiscard]] scope_state& top() const noexcept { return *scope_access::state_of(game_.scopes.top()); }
-
-    /// From here on, what scripts ask for is new.
-    void thaw() noexcept {
-        game_.is_frozen = false;
-        drop_skips(top(), false);
+    /// The pause keeps whatever becomes ready from running, and scripts that had not started from starting.
+    void replace_state() {
+        game_.is_broken = true;
+        game_.clear();
+        game_.scopes.begin_load(file_.scopes);
+        *time_carried(game_.scopes.home()) = file_.carried;
+        game_.context->frame_offset = file_.frame ? *file_.frame - game_.living_scheduler()->frame() : 0;
+        game_.last_id = file_.last_id;
+        game_.history = std::move(file_.history);
+        game_.unknown_values = std::move(file_.unknown_values);
+        for (const game_file::value& value : file_.values) value.target->assign(*value.loaded);
     }
 
-    bool compare_values(const nlohmann::json& before) {
-        bool is_same = true;
-        for (const auto& [name, value] : game_.values) {
-            std::optional<std::string> place;
-            try {
-                place = first_difference(before[std::string{name}], value->write({"kept value"}));
-            } catch (const journal_error&) {
-                place = ""; // the replay has made it one that cannot be saved
-            }
-            if (!place) continue;
-            is_same = false;
-            problems_.push_back({problem_kind::changed_value,
-                                 {},
-                                 {},
-                                 path_to(name) + *place,
-                                 "the replay has changed this value, so a script changes it outside a step"});
+    void shelve(const game_file::entry& listed) {
+        const saved_script& script = *listed.script;
+        if (script.error) {
+            pass_on_want_of_memory(script.error);
+            if (!script.has_ended) script_handle<>{script.handle}.cancel();
+            game_.scripts.shelve(file_.read_shelved(listed));
         }
-        return is_same;
+        if (listed.was_shelved) return;
+        if (script.error)
+            problems_.push_back(
+                script.problem(problem_kind::failed, script.error_place,
+                               "it threw in the replay: " +
+                                   std::string{game_.context->errors.describe(script.error).message}));
+        else
+            problems_.push_back(script.problem(problem_kind::unknown_kind, std::string{script.start.kind},
+                                               "no script of this kind is defined; it stays in later saves"));
     }
 
-    void judge(saved_script& script, bool has_ended) {
-        if (!script.code)
-            return problems_.push_back(
-                script.problem(problem_kind::unknown_kind, std::string{script.kind},
-                               "no script of this kind is defined; it stays in later saves"));
-        if (script.failure) return problems_.push_back(*script.failure);
-        for (replay_problem& found : driver_.judge(script, has_ended, are_scopes_right_))
-            problems_.push_back(script.problem(found.kind,
-                                               found.place.empty() && found.kind == problem_kind::not_saved
-                                                   ? std::string{script.scope}
-                                                   : std::move(found.place),
-                                               std::move(found.message)));
-    }
-
-    void finish() noexcept {
-        if (std::exchange(is_finished_, true)) return;
-        thaw();
-        pause_.release();
-        driver_.finish();
-        for (const ref<saved_script>& script : file_.scripts) script->is_loading = false;
+    void judge(saved_script& script, bool ended_in_replay, bool are_scopes_right) {
+        for (replay_problem& found : driver_.judge(script, ended_in_replay, are_scopes_right)) {
+            if (found.place.empty() && found.kind == problem_kind::not_saved)
+                found.place = std::string{script.start.scope};
+            problems_.push_back(script.problem(found.kind, std::move(found.place), std::move(found.message)));
+        }
+        if (script.has_ended && script.owner) game_.scripts.remove(script);
     }
 
     saved_game& game_;
     game_file& file_;
-    replay_driver driver_;
     hold pause_;
+    replay_driver driver_;
     std::vector<load_problem> problems_;
-    bool are_scopes_right_ = true;
-    bool is_finished_ = false;
 };
 
 } // namespace
 
-std::vector<load_problem> load_game(saved_game& game, const nlohmann::json& saved) {
-    const save_field top{saved};
-    check_version(top, "coframe_saves", saves_version, "a whole game's save");
-    if (!time_carried(*scope_access::state_of(game.scopes.top())))
-        wrong_state("load was called after the scheduler was destroyed");
+void require_loadable(const saved_game& game, const char* call) {
+    require_between_ticks(call);
+    if (game.phase != game_phase::playing)
+        wrong_state(std::string{call} + " was called while the game is being loaded or reloaded");
+    game.scopes.require_top();
+    if (!game.living_scheduler())
+        wrong_state(std::string{call} + " was called after the scheduler was destroyed");
+}
+
+std::vector<load_problem> replace_game(saved_game& game, const nlohmann::json& saved, value_check& values,
+                                       bool is_same_host) {
+    const phase_guard loading{game, game_phase::loading};
+    const game_source source{game, saved};
+    std::vector<load_problem> new_kinds;
 
     // An animate repeats its last call, so that what is not kept shows it. That may overwrite a later change
     // to a kept value. The values cannot be assigned again under scripts that refer into them, so all is
     // replayed once more, without those calls.
     for (bool repeats_calls = true;; repeats_calls = false) {
-        game_file file{game, top};
+        game_file file{game, source};
+        if (repeats_calls) {
+            values.require_savable(file);
+            new_kinds = find_new_kinds(game, file);
+        }
+        game.context->is_other_release = source.is_other_release();
         game_loader loader{game, file, repeats_calls};
-        if (loader.replay() || !repeats_calls || !loader.has_repeated()) return loader.resume();
-        loader.give_up();
+        if (!loader.replay(values) && repeats_calls && loader.has_repeated()) continue;
+        return loader.resume(is_same_host, new_kinds);
     }
 }
 

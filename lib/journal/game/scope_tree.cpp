@@ -25,12 +25,20 @@ std::string_view parent_path(std::string_view path) noexcept {
     return path.substr(0, slash == std::string_view::npos ? 0 : slash);
 }
 
+[[noreturn]] void refuse_lost_scope(std::string_view path) {
+    wrong_state("saved scope '" + excerpt(path) + "' has been overwritten or moved from; use close()");
+}
+
 } // namespace
 
 scope_tree::scope_tree(scheduler& scripts) : top_(&nodes_[pooled_string{}].place) {
     *top_ = scripts.make_scope("saved");
-    if (!scope_access::state_of(*top_))
-        wrong_state("saved_scripts was given a scheduler that is being destroyed");
+    home_ = scope_access::state_of(*top_);
+    if (!home_) wrong_state("saved_scripts was given a scheduler that is being destroyed");
+}
+
+void scope_tree::require_top() const {
+    if (scope_access::state_of(*top_).get() != home_.get()) refuse_lost_scope("");
 }
 
 void scope_tree::check(std::string_view path) {
@@ -66,8 +74,17 @@ scope_tree::node& scope_tree::find_or_make(std::string_view path, bool wakes) {
     return *outer;
 }
 
-scope& scope_tree::at(std::string_view path, bool in_replay) {
-    return find_or_make(path, !in_replay).place;
+scope& scope_tree::at(std::string_view path) {
+    return find_or_make(path, true).place;
+}
+
+scope& scope_tree::lend(std::string_view path, bool in_replay) {
+    node& found = find_or_make(path, !in_replay);
+    for (node* around = &found; !std::exchange(around->is_lent, true);) {
+        path = parent_path(path);
+        around = &nodes_.find(path)->second;
+    }
+    return found.place;
 }
 
 void scope_tree::set_paused(std::string_view path, bool paused) {
@@ -90,42 +107,50 @@ void scope_tree::close(std::string_view path) {
         closed.begin()->second.place = scope{};
 }
 
-nlohmann::json scope_tree::write() {
-    pooled_map<const scope_state*, bool> has_plain;
-    for_each_unwatched(inside_of(*top_), [&](const scope_state& home) { has_plain[&home] = true; });
-    if (!has_plain.empty()) {
-        // A scope that a script has made counts as the saved one around it.
-        pooled_map<const scope_state*, bool> found = std::exchange(has_plain, {});
-        for (const auto& [path, one] : nodes_) has_plain[scope_access::state_of(one.place).get()] = false;
-        for (const auto& entry : found) {
-            const scope_state* home = entry.first;
-            while (!has_plain.contains(home)) home = view_of(*home).parent;
-            has_plain[home] = true;
-        }
-    }
-
-    // The host may have used a dormant scope through a reference that it kept.
+/// The host may have used a dormant scope through a reference that it kept.
+pooled_set<std::string_view, std::less<>> scope_tree::dormant_in_use() const {
+    pooled_set<std::string_view, std::less<>> used;
     for (const auto& [path, one] : nodes_) {
-        if (!one.is_dormant || !scope_access::state_of(one.place)) continue;
-        if (one.place.size() != 0 || one.place.speed() != 1) find_or_make(path, true);
+        if (!one.is_dormant || (one.place.size() == 0 && one.place.speed() == 1)) continue;
+        for (std::string_view around = path; used.insert(around).second;) around = parent_path(around);
     }
+    return used;
+}
 
-    nlohmann::json::object_t written;
+/// A scope that a script has made counts as the saved one around it.
+pooled_set<const scope_state*, std::less<>> scope_tree::with_plain_scripts() const {
+    pooled_set<const scope_state*, std::less<>> saved;
+    pooled_set<const scope_state*, std::less<>> found;
+    for_each_unwatched(*home_, [&](const scope_state& inner) {
+        if (saved.empty())
+            for (const auto& [path, one] : nodes_) saved.insert(scope_access::state_of(one.place).get());
+        const scope_state* around = &inner;
+        while (!saved.contains(around)) around = view_of(*around).parent;
+        found.insert(around);
+    });
+    return found;
+}
+
+owned_json scope_tree::write() const {
+    using nlohmann::json;
+    require_top();
+    const auto used = dormant_in_use();
+    const auto plain = with_plain_scripts();
+    owned_json written = json::object();
     for (const auto& [path, one] : nodes_) {
-        if (one.is_dormant) continue;
-        if (!scope_access::state_of(one.place))
-            wrong_state("saved scope '" + excerpt(path) +
-                        "' has been overwritten or moved from; use close()");
+        if (one.is_dormant && !used.contains(path)) continue;
+        if (!scope_access::state_of(one.place)) refuse_lost_scope(path);
         const scope_view view = view_of(inside_of(one.place));
-        nlohmann::json& saved = written.emplace_hint(written.end(), std::string{path}, nullptr)->second;
-        saved["time"] = write_time(view.time);
-        if (one.place.speed() != 1) saved["speed"] = one.place.speed();
-        if (view.phase != 0) saved["phase"] = view.phase;
-        if (view.delta) saved["delta"] = *view.delta;
-        if (one.pause) saved["paused"] = true;
-        if (const std::size_t pauses = view.pauses - (one.pause ? 1 : 0)) saved["pauses"] = pauses;
-        if (view.scales != 0) saved["scales"] = nlohmann::json::array({view.scales, view.scale});
-        if (!has_plain.empty() && has_plain[&inside_of(one.place)]) saved["plain"] = true;
+        owned_json saved = json::object();
+        saved.put("time", write_time(view.time));
+        if (one.place.speed() != 1) saved.put("speed", json(one.place.speed()));
+        if (view.phase != 0) saved.put("phase", json(view.phase));
+        if (view.delta) saved.put("delta", json(*view.delta));
+        if (one.pause) saved.put("paused", json(true));
+        if (const std::size_t pauses = view.pauses - (one.pause ? 1 : 0)) saved.put("pauses", json(pauses));
+        if (view.scales != 0) saved.put("scales", json::array({view.scales, view.scale}));
+        if (plain.contains(&inside_of(one.place))) saved.put("plain", json(true));
+        written.put(path, std::move(saved));
     }
     return written;
 }
@@ -172,7 +197,8 @@ pooled_vector<scope_record> scope_tree::read(const save_field& saved, frame_rate
 }
 
 void scope_tree::renew(std::string_view path, node& one) {
-    one.place = at(parent_path(path), true).make_scope(path.substr(path.rfind('/') + 1));
+    COFRAME_ASSERT(!path.empty());
+    one.place = find_or_make(parent_path(path), false).place.make_scope(path.substr(path.rfind('/') + 1));
 }
 
 void scope_tree::begin_load(const pooled_vector<scope_record>& records) {
@@ -181,20 +207,31 @@ void scope_tree::begin_load(const pooled_vector<scope_record>& records) {
         one.is_dormant = !path.empty();
         if (!scope_access::state_of(one.place)) renew(path, one);
         one.place.set_speed(1);
-    }
-    for (const scope_record& record : records) {
-        node& one = find_or_make(record.path, true);
         const scope_view view = view_of(inside_of(one.place));
-        one.other_pauses = view.pauses - (record.path.empty() ? 1 : 0); // the loader's own
+        one.other_pauses = view.pauses - (path.empty() ? 1 : 0); // the loader's own
         one.other_scales = view.scales;
-        set_scope_time(inside_of(one.place), record.time, record.delta);
+        if (one.is_lent && one.place.size() == 0) set_scope_time(inside_of(one.place), {}, {});
     }
+    for (const scope_record& record : records)
+        set_scope_time(inside_of(at(record.path)), record.time, record.delta);
+    std::erase_if(nodes_, [](const auto& entry) { return entry.second.is_dormant && !entry.second.is_lent; });
 }
 
 void scope_tree::set_paces(const pooled_vector<scope_record>& records) {
-    // A script may have taken a hold on a scope that was then closed, which must not hold a later one.
-    for (auto& [path, one] : nodes_)
-        if (one.is_dormant) renew(path, one);
+    // The replay may have used a scope that was then closed, which must leave no trace in a later one.
+    pooled_set<std::string_view, std::less<>> renewed;
+    for (auto& [path, one] : nodes_) {
+        if (!one.is_dormant) continue;
+        const auto is_untouched = [](const node& dormant) {
+            const scope_view view = view_of(inside_of(dormant.place));
+            return view.pauses == dormant.other_pauses && view.scales == dormant.other_scales &&
+                   dormant.place.speed() == 1 && dormant.place.size() == 0;
+        };
+        if (scope_access::state_of(one.place) && is_untouched(one) && !renewed.contains(parent_path(path)))
+            continue;
+        renewed.insert(path);
+        renew(path, one);
+    }
     for (const scope_record& record : records) {
         at(record.path).set_speed(record.speed);
         set_paused(record.path, record.is_paused);
@@ -207,7 +244,8 @@ void scope_tree::set_phases(const pooled_vector<scope_record>& records) {
             set_scope_phase(inside_of(found->second.place), record.phase);
 }
 
-void scope_tree::compare(const pooled_vector<scope_record>& records, std::vector<load_problem>& problems) {
+void scope_tree::compare(const pooled_vector<scope_record>& records, bool is_same_host,
+                         std::vector<load_problem>& problems) const {
     for (const scope_record& record : records) {
         const auto found = nodes_.find(record.path);
         if (found == nodes_.end()) continue;
@@ -216,15 +254,17 @@ void scope_tree::compare(const pooled_vector<scope_record>& records, std::vector
         const auto report = [&](const char* message) {
             problems.push_back({load_problem_kind::not_saved, {}, {}, std::string{record.path}, message});
         };
+        const std::size_t other_pauses = is_same_host ? 0 : one.other_pauses;
+        const std::size_t other_scales = is_same_host ? 0 : one.other_scales;
         if (record.had_plain_script)
             report("when it was saved, this scope had a script that was not spawned through saved_scripts");
-        if (view.pauses != record.pauses + one.other_pauses + (one.pause ? 1 : 0))
+        if (view.pauses != record.pauses + other_pauses + (one.pause ? 1 : 0))
             report(
                 "the replay has not brought back the pauses that were held on this scope when it was saved; "
                 "from the host, or inside a step, use set_paused");
         const bool is_same_scale =
-            one.other_scales != 0 || std::abs(view.scale - record.scale) <= 1e-12 * record.scale;
-        if (view.scales != record.scales + one.other_scales || !is_same_scale)
+            other_scales != 0 || std::abs(view.scale - record.scale) <= 1e-12 * record.scale;
+        if (view.scales != record.scales + other_scales || !is_same_scale)
             report(
                 "the replay has not brought back the scales that were held on this scope when it was saved; "
                 "from the host, or inside a step, use set_speed");

@@ -3,6 +3,7 @@
 #include "../format/containers.hpp"
 #include "../format/field.hpp"
 
+#include <coframe/detail/journal/owned_json.hpp>
 #include <coframe/detail/scheduler/replay.hpp>
 #include <coframe/load_problem.hpp>
 #include <coframe/scheduler.hpp>
@@ -41,13 +42,23 @@ public:
 
     [[nodiscard]] scope& top() noexcept { return *top_; }
 
-    /// Makes it on first use. One that a replay makes is not part of the game that was saved.
-    scope& at(std::string_view path, bool in_replay = false);
+    /// What top() was made as. It leads to the scheduler, whatever the host has done to that scope.
+    [[nodiscard]] const scope_state& home() const noexcept { return *home_; }
+
+    /// Throws std::logic_error if the host has overwritten top(), or moved from it.
+    void require_top() const;
+
+    /// Makes it on first use.
+    scope& at(std::string_view path);
+
+    /// The same for the host, whose reference must outlast any load. One that a replay makes is not part of
+    /// the game that was saved.
+    scope& lend(std::string_view path, bool in_replay);
 
     void set_paused(std::string_view path, bool paused);
     void close(std::string_view path);
 
-    [[nodiscard]] nlohmann::json write();
+    [[nodiscard]] owned_json write() const;
 
     /// The records refer to the file's text. Their times are converted to `rate`.
     [[nodiscard]] static pooled_vector<scope_record> read(const save_field& saved, frame_rate saved_rate,
@@ -55,26 +66,34 @@ public:
 
     // The stages of a load.
 
-    /// For scopes without scripts: sets their times, and notes the holds that are not the scripts'.
+    /// For scopes without scripts: sets their times, notes the holds that are not the scripts', and forgets
+    /// the scopes that neither the save nor the host has.
     void begin_load(const pooled_vector<scope_record>& records);
     void set_paces(const pooled_vector<scope_record>& records);
     void set_phases(const pooled_vector<scope_record>& records);
-    void compare(const pooled_vector<scope_record>& records, std::vector<load_problem>& problems);
+
+    /// With `is_same_host`, the holds that begin_load() found are the very ones that the save has counted.
+    void compare(const pooled_vector<scope_record>& records, bool is_same_host,
+                 std::vector<load_problem>& problems) const;
 
 private:
     struct node {
         scope place;
         hold pause;
         bool is_dormant = false; // a load has left it out, but the host may still refer to it
+        bool is_lent = false;    // it or a scope inside it
         std::size_t other_pauses = 0;
         std::size_t other_scales = 0;
     };
 
     node& find_or_make(std::string_view path, bool wakes);
     void renew(std::string_view path, node& one);
+    [[nodiscard]] pooled_set<std::string_view, std::less<>> dormant_in_use() const;
+    [[nodiscard]] pooled_set<const scope_state*, std::less<>> with_plain_scripts() const;
 
     pooled_map<pooled_string, node> nodes_;
     scope* top_;
+    ref<scope_state> home_;
 };
 
 } // namespace coframe::detail

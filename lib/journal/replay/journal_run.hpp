@@ -6,6 +6,7 @@
 #include <coframe/detail/scheduler/replay.hpp>
 #include <coframe/journal_error.hpp>
 
+#include <optional>
 #include <string>
 
 namespace coframe::detail {
@@ -14,8 +15,11 @@ namespace coframe::detail {
 struct game_context : counted {
     std::uint64_t moments = 0;
     error_types errors;
-    replay_queue* loader = nullptr; // while the game is being loaded
-    bool repeats_calls = true;      // of animates, in that load
+    std::optional<pooled_string> release; // from set_release
+    bool is_other_release = false;        // whether the save that was last loaded is another release's
+    std::uint64_t frame_offset = 0;       // the game's frame less the scheduler's, modulo 2^64
+    replay_queue* loader = nullptr;       // while the game is being loaded
+    bool repeats_calls = true;            // of animates, in that load
     bool has_repeated = false;
 
     /// The paths of the steps that started again in that load, and should not have.

@@ -18,6 +18,7 @@ public:
     bool suspend(promise_base& caller) noexcept;
     void resume() const noexcept {}
     [[nodiscard]] const char* kind() const noexcept override { return "script"; }
+    [[nodiscard]] saved_id awaited() const noexcept { return id_; }
 
 private:
     ref<counted> game_;

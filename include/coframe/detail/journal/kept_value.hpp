@@ -2,6 +2,7 @@
 
 #include <coframe/channel.hpp>
 #include <coframe/detail/journal/journal_value.hpp>
+#include <coframe/detail/journal/owned_json.hpp>
 #include <coframe/detail/journal/step_asset.hpp>
 #include <coframe/state_machine.hpp>
 
@@ -12,13 +13,17 @@
 namespace coframe::detail {
 
 /// Something of the game's that is in each save. It is loaded in two moves, so that a file can be checked in
-/// full before anything changes.
+/// full before anything changes. Writing changes nothing, and so works from outside the value's world.
 class kept_value : public counted {
 public:
-    [[nodiscard]] virtual nlohmann::json write(value_name name) const = 0;
+    [[nodiscard]] virtual owned_json write(value_name name) const = 0;
 
     /// Gives what assign() takes. Throws journal_error if it does not fit.
     [[nodiscard]] virtual ref<counted> read(const nlohmann::json& saved, value_name name) const = 0;
+
+    /// What write() would give after assign().
+    [[nodiscard]] virtual owned_json write_loaded(counted& loaded, value_name name) const = 0;
+
     virtual void assign(counted& loaded) const = 0;
 };
 
@@ -31,9 +36,12 @@ class kept final : public kept_value {
 public:
     explicit kept(T& value) noexcept : value_(&value) {}
 
-    [[nodiscard]] nlohmann::json write(value_name name) const override { return write_value(*value_, name); }
+    [[nodiscard]] owned_json write(value_name name) const override { return write_value(*value_, name); }
     [[nodiscard]] ref<counted> read(const nlohmann::json& saved, value_name name) const override {
         return ref<counted>{new parcel<T>{read_value<T>(saved, name)}};
+    }
+    [[nodiscard]] owned_json write_loaded(counted& loaded, value_name name) const override {
+        return write_value(parcel<T>::in(loaded), name);
     }
     void assign(counted& loaded) const override { *value_ = std::move(parcel<T>::in(loaded)); }
 
@@ -52,11 +60,8 @@ class kept<channel<T>> final : public kept_value {
 public:
     explicit kept(channel<T>& source) noexcept : channel_(&source) {}
 
-    [[nodiscard]] nlohmann::json write(value_name name) const override {
-        nlohmann::json saved;
-        saved["closed"] = channel_->is_closed();
-        saved["queue"] = write_parcels<T>(*signal_access::mailbox_of(*channel_), name);
-        return saved;
+    [[nodiscard]] owned_json write(value_name name) const override {
+        return write_box(signal_access::peek_mailbox(*channel_), name);
     }
 
     [[nodiscard]] ref<counted> read(const nlohmann::json& saved, value_name name) const override {
@@ -66,11 +71,23 @@ public:
         return ref<counted>{box.get()};
     }
 
+    [[nodiscard]] owned_json write_loaded(counted& loaded, value_name name) const override {
+        return write_box(&static_cast<mailbox&>(loaded), name);
+    }
+
     void assign(counted& loaded) const override {
         refill(*signal_access::mailbox_of(*channel_), static_cast<mailbox&>(loaded));
     }
 
 private:
+    /// A channel that has never been used has no mailbox.
+    static owned_json write_box(const mailbox* box, value_name name) {
+        owned_json saved = nlohmann::json::object();
+        saved.put("closed", nlohmann::json(box && box->is_closed()));
+        saved.put("queue", box ? owned_json{write_parcels<T>(*box, name)} : nlohmann::json::array());
+        return saved;
+    }
+
     channel<T>* channel_;
 };
 
@@ -81,11 +98,8 @@ class kept<state_machine<State>> final : public kept_value {
 public:
     explicit kept(state_machine<State>& machine) noexcept : machine_(&machine) {}
 
-    [[nodiscard]] nlohmann::json write(value_name name) const override {
-        nlohmann::json saved;
-        saved["current"] = write_value(machine_->current(), name);
-        saved["previous"] = write_value(machine_->previous(), name);
-        return saved;
+    [[nodiscard]] owned_json write(value_name name) const override {
+        return write_states(machine_->current(), machine_->previous(), name);
     }
 
     [[nodiscard]] ref<counted> read(const nlohmann::json& saved, value_name name) const override {
@@ -94,12 +108,24 @@ public:
                                 read_value<State>(member_in(saved, "previous", name), name)}}};
     }
 
+    [[nodiscard]] owned_json write_loaded(counted& loaded, value_name name) const override {
+        const states& both = parcel<states>::in(loaded);
+        return write_states(both.first, both.second, name);
+    }
+
     void assign(counted& loaded) const override {
         states& both = parcel<states>::in(loaded);
         machine_access::assign(*machine_, std::move(both.first), std::move(both.second));
     }
 
 private:
+    static owned_json write_states(const State& current, const State& previous, value_name name) {
+        owned_json saved = nlohmann::json::object();
+        saved.put("current", write_value(current, name));
+        saved.put("previous", write_value(previous, name));
+        return saved;
+    }
+
     state_machine<State>* machine_;
 };
 

@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include <iterator>
+#include <string>
+#include <string_view>
 #include <utility>
 
 namespace coframe::detail {
@@ -13,7 +15,8 @@ class owned_json {
 public:
     owned_json() noexcept = default; // NOLINT(bugprone-exception-escape): null needs no memory
     owned_json(nlohmann::json&& value) noexcept : value_(std::move(value)) {}
-    owned_json(const owned_json&) = default;
+    explicit owned_json(const nlohmann::json& value) : owned_json() { copy(value, value_); }
+    owned_json(const owned_json& other) : owned_json(*other) {}
     owned_json(owned_json&&) noexcept = default;
     owned_json& operator=(owned_json other) noexcept {
         value_.swap(other.value_);
@@ -26,10 +29,35 @@ public:
     [[nodiscard]] nlohmann::json* operator->() noexcept { return &value_; }
     [[nodiscard]] const nlohmann::json* operator->() const noexcept { return &value_; }
 
+    /// For an object: sets a member.
+    void put(std::string_view key, owned_json member) {
+        value_.get_ref<nlohmann::json::object_t&>()[std::string{key}].swap(*member);
+    }
+
+    /// For an array: adds an item.
+    void append(owned_json item) { value_.get_ref<nlohmann::json::array_t&>().emplace_back().swap(*item); }
+
     /// Gives the value away, and is null.
     [[nodiscard]] nlohmann::json take() noexcept { return std::move(value_); }
 
 private:
+    /// Each part is in its place before it is filled, so that a copy which fails leaves none to nlohmann.
+    static void copy(const nlohmann::json& from, nlohmann::json& to) {
+        if (const auto* items = from.get_ptr<const nlohmann::json::array_t*>()) {
+            to = nlohmann::json(nlohmann::json::value_t::array);
+            auto& copies = *to.get_ptr<nlohmann::json::array_t*>();
+            copies.reserve(items->size());
+            for (const nlohmann::json& item : *items) copy(item, copies.emplace_back());
+        } else if (const auto* members = from.get_ptr<const nlohmann::json::object_t*>()) {
+            to = nlohmann::json(nlohmann::json::value_t::object);
+            auto& copies = *to.get_ptr<nlohmann::json::object_t*>();
+            for (const auto& [key, member] : *members)
+                copy(member, copies.emplace_hint(copies.end(), key, nullptr)->second);
+        } else {
+            to = from;
+        }
+    }
+
     /// Null unless `value` is an array or object with something in it.
     static nlohmann::json* last_in(nlohmann::json& value) noexcept {
         if (auto* items = value.get_ptr<nlohmann::json::array_t*>())

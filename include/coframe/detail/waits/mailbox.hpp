@@ -77,6 +77,12 @@ struct signal_access {
         return state_to_use(signal.box_, "a channel or a subscription");
     }
 
+    /// Null before its first use. It may be called from either side of a world's border.
+    template <class Signal>
+    static const mailbox* peek_mailbox(const Signal& signal) noexcept {
+        return signal.box_.peek();
+    }
+
     template <class Event>
     static const auto& state_of(const Event& event) {
         return state_to_use(event.state_, "an event");

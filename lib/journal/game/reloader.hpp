@@ -1,0 +1,29 @@
+#pragma once
+
+#include "loader.hpp"
+
+#include <functional>
+
+namespace coframe::detail {
+
+/// Calls `redefine`, and loads `saved`, which the game has just written. Unless the new code is taken, the
+/// caller has to put the game back.
+[[nodiscard]] reload_result try_new_code(saved_game& game, const nlohmann::json& saved, value_check& values,
+                                         const std::function<void()>& redefine, reload_options options);
+
+/// All of a reload, for a game that is in no world.
+[[nodiscard]] reload_result reload_game(saved_game& game, const std::function<void()>& redefine,
+                                        reload_options options);
+
+/// While it lives, the end of a script wakes nobody, since the script may come back.
+class watchers_held {
+public:
+    explicit watchers_held(saved_game& game) noexcept : scripts_(game.scripts) { scripts_.hold_watchers(); }
+    watchers_held(const watchers_held&) = delete;
+    ~watchers_held() { scripts_.release_watchers(); }
+
+private:
+    roster& scripts_;
+};
+
+} // namespace coframe::detail
