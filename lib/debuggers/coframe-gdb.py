@@ -165,7 +165,7 @@ def wait_class(waiter: gdb.Value) -> str:
     """The class whose kind() the waiter has. It is found in the vtable, since there may be no RTTI."""
     word = gdb.lookup_type("void").pointer()
     vtable = copy_at(int(waiter), word.pointer())
-    for slot in range(8):
+    for slot in range(16):
         symbol = gdb.execute(f"info symbol {int(vtable[slot])}", to_string=True)
         if "::kind()" in symbol:
             return re.split(r"<|::kind\(", symbol.split(DETAIL, 1)[-1])[0]
@@ -208,7 +208,7 @@ def describe_wait(strand: gdb.Value, started: bool) -> str:
         return "waits for start" + ready
     if status == "ended" or int(strand["scope"]) == 0:
         return "waits for end"
-    engine = downcast(strand["scope"], "scope_state")["core"]
+    engine = downcast(strand["scope"], "scope_state")["runtime"]
     if status == "idle" or int(engine["current"]) == int(strand.address):
         return "running"
     if int(strand["wait"]) != 0:
@@ -265,7 +265,7 @@ def scope_lines(top: gdb.Value) -> Iterator[tuple[int, str]]:
     while to_do:
         scope, depth = to_do.pop()
         if int(scope["parent"]) == 0:
-            yield depth, f"frame {int(scope['core']['frame'])}"
+            yield depth, f"frame {int(scope['runtime']['frame'])}"
         else:
             yield depth, f'scope "{text(scope["name"])}"{scope_settings(scope)}'
         for script in items(scope["scripts"], "script"):

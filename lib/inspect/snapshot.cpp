@@ -1,4 +1,4 @@
-#include "../scheduler/engine.hpp"
+#include "../scheduler/run/engine.hpp"
 
 #include <coframe/detail/scheduler/countdown.hpp>
 #include <coframe/detail/scheduler/strand_queries.hpp>

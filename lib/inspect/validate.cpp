@@ -1,4 +1,4 @@
-#include "../scheduler/engine.hpp"
+#include "../scheduler/run/engine.hpp"
 
 #include <coframe/detail/scheduler/validate.hpp>
 #include <coframe/scheduler.hpp>
@@ -17,21 +17,10 @@ struct census {
     std::size_t postponed = 0;
 };
 
-/// What a script's bits in the table should say.
-struct expected_bits {
-    bool ready = false;
-    bool recurring = false;
-    bool napping = false;
-};
-
-void validate_strand(const engine& core, const script& owner, const strand& runner,
-                     expected_bits& bits) noexcept {
+void validate_strand(const script& owner, const strand& runner) noexcept {
     using enum strand_status;
     const scope_state& home = scope_of(owner);
-    const script_table::place at = core.queue.table.place_of(owner);
     const strand_status status = runner.status();
-    const bool is_on_main_line = home.line == &core.main_line;
-    const bool is_running = &runner == core.current;
 
     COFRAME_VALID(runner.scope == owner.scope);
     if (status == ended) return;
@@ -40,51 +29,29 @@ void validate_strand(const engine& core, const script& owner, const strand& runn
     COFRAME_VALID(status != blocked || runner.wait);
     if (status == held || status == postponed || status == next_tick || status == each_tick)
         COFRAME_VALID(runner.is_linked());
-    if (status == held) COFRAME_VALID(home.halted);
+    if (status == held) COFRAME_VALID(home.is_paused);
     if (status == sleeping) COFRAME_VALID(runner.is_linked() == (runner.time() != for_ever));
     if (status == sleeping) COFRAME_VALID(!(runner.time() - home.now()).is_used_up());
-    if (status == ready) COFRAME_VALID(runner.is_linked() != is_on_main_line);
-    if (status == ready && is_on_main_line) bits.ready = true;
-
-    if (status == each_tick) {
-        COFRAME_VALID((is_on_main_line && !home.halted) || owner.status() == ended);
-        COFRAME_VALID(owner.link<>::is_linked() || owner.status() == ended);
-        bits.recurring = true;
-        bits.ready |= core.queue.is_due(runner);
-    }
-    if (status == napping) {
-        COFRAME_VALID((is_on_main_line && home.is_plain() && owner.link<>::is_linked()) ||
-                      owner.status() == ended);
-        COFRAME_VALID(at.turn().runner == &runner && core.main_line.clock().was_one_frame);
-        COFRAME_VALID(at.way() == (runner.time() == frame_time{} ? shortcut::nap : shortcut::credited_nap));
-        COFRAME_VALID(is_running || at.is_ready() == (at.nap_set() == script_table::nap_sets));
-        bits.napping = true;
-    }
-    if (at.turn().runner == &runner && at.way() != shortcut::none && at.way() != shortcut::chain) {
-        COFRAME_VALID(runner.is_in_lane() && (at.way() == shortcut::poll) == (runner.wait != nullptr));
-        const void* target = runner.wait ? runner.wait : runner.leaf->coroutine().address();
-        COFRAME_VALID(is_running || at.turn().target == target);
-        COFRAME_VALID(at.way() != shortcut::next_frame || home.pace() == 1 || owner.status() == ended);
-    }
 }
 
 /// Gives the number of its branches.
 std::size_t validate_script(const engine& core, script& record) noexcept {
-    const script_table::place at = core.queue.table.place_of(record);
+    const script_table::place at = core.queue.table().place_of(record);
     COFRAME_VALID(record.state == script_state::running && record.refs != 0);
     COFRAME_VALID((at.in.occupied & at.bit()) != 0 && &owner_of(*at.turn().runner) == &record);
 
-    expected_bits bits;
+    bool has_ready_strand = false;
     std::size_t branches = 0;
     for (strand* runner = &record; runner; runner = next_strand(*runner)) {
-        validate_strand(core, record, *runner, bits);
+        validate_strand(record, *runner);
+        has_ready_strand |= runner->status() == strand_status::ready;
         if (runner->has_branches) branches += join_of(*runner).size;
     }
-    const bool walks_its_chain =
-        at.way() == shortcut::chain && core.current && &owner_of(*core.current) == &record;
-    COFRAME_VALID(bits.recurring == ((at.in.recurring & at.bit()) != 0));
-    COFRAME_VALID(bits.napping || walks_its_chain || bits.ready == at.is_ready());
-    COFRAME_VALID(bits.napping == is_nap(at.way()));
+    const bool is_skipped = core.queue.is_skipped(scope_of(record));
+    COFRAME_VALID(at.is_ready() == (has_ready_strand && !is_skipped));
+    if (has_ready_strand && is_skipped)
+        COFRAME_VALID(record.link<>::is_linked() || record.status() == strand_status::ended);
+    COFRAME_VALID(core.fast_lane.is_consistent(record));
     return branches;
 }
 
@@ -95,7 +62,7 @@ void validate_table(const script_table& table) noexcept {
         const script_table::page* page = table.page_at(number);
         if (!page) continue;
         COFRAME_VALID(table.is_indexed(number));
-        std::uint64_t listed = page->ready | page->recurring;
+        std::uint64_t listed = page->with_turns() | page->recurring;
         for (std::size_t set = 0; set < script_table::nap_sets; ++set) {
             COFRAME_VALID(page->naps[set] == 0 || (page->nap_sets_used >> set & 1U) != 0);
             listed |= page->naps[set];
@@ -124,29 +91,29 @@ void validate_scope(const engine& core, const scope_state& home, std::size_t& br
     home.children.for_each([&](const scope_state& inner) {
         COFRAME_VALID(inner.parent == &home && inner.depth == home.depth + 1 &&
                       (inner.closed || !home.closed));
-        COFRAME_VALID(inner.line == (inner.skip_line ? inner.skip_line : home.line));
-        COFRAME_VALID(inner.halted == (!inner.skip_line && (inner.holds != 0 || home.halted)));
+        COFRAME_VALID(inner.time_source == (inner.skip_timeline ? inner.skip_timeline : home.time_source));
+        COFRAME_VALID(inner.is_paused == (!inner.skip_timeline && (inner.holds != 0 || home.is_paused)));
         counted = {counted.size + inner.size, counted.dying + inner.dying,
                    counted.postponed + inner.postponed};
     });
     COFRAME_VALID(counted.size == home.size && counted.dying == home.dying);
     COFRAME_VALID(counted.postponed == home.postponed);
-    COFRAME_VALID(home.core == &core && &home.source() == &home.line->clock() && home.refs != 0);
-    COFRAME_VALID(home.size != 0 || home.watchers.empty());
+    COFRAME_VALID(home.runtime == &core && &home.source() == &home.time_source->clock() && home.refs != 0);
+    COFRAME_VALID(home.size != 0 || home.empty_waiters.empty());
     for (const scope_state* around = &home; has_unswept && around->parent; around = around->parent)
-        COFRAME_VALID(around->link<peopled>::is_linked());
+        COFRAME_VALID(around->link<with_scripts>::is_linked());
 }
 
 } // namespace
 
 void validate(const scheduler& scripts) noexcept {
-    const engine& core = engine::of(scripts);
+    const engine& core = engine_of(scripts);
     const scope_state& root = *scope_access::state_of(scripts);
     std::size_t branches = 0;
     for (const scope_state* home = &root; home; home = home->next(root))
         validate_scope(core, *home, branches);
-    validate_table(core.queue.table);
-    COFRAME_VALID(root.size == core.queue.table.size() && branches == core.queue.branches);
+    validate_table(core.queue.table());
+    COFRAME_VALID(root.size == core.queue.table().size() && branches == core.queue.branch_count());
     if (core.is_entered()) return;
     COFRAME_VALID(!core.current && !core.error && !core.trail && !core.cut_short &&
                   !core.skips.any_deferred());

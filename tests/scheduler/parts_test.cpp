@@ -2,7 +2,7 @@
 
 #include "support/catch.hpp"
 
-#include "../../lib/scheduler/engine.hpp"
+#include "../../lib/scheduler/run/engine.hpp"
 
 #include <coframe/scheduler.hpp>
 
@@ -158,30 +158,29 @@ TEST_CASE("The table keeps scripts in order as they come and go, and gives back 
 TEST_CASE("The run queue gives sleepers in spawn order once their time has come") {
     coframe::scheduler outside;
     const coframe::scope place = outside.make_scope();
-    inner::execution running;
-    inner::timeline line;
-    inner::run_queue queue{running, line};
+    inner::run_queue queue;
+    inner::timeline& ticks = queue.main_timeline();
     inner::scope_state& home = *inner::scope_access::state_of(place);
-    home.line = &line;
-    home.follow(line.clock(), 1, 0, false);
+    home.time_source = &ticks;
+    home.follow(ticks.clock(), 1, 0, false);
 
     std::array<inner::script, 3> records;
     for (inner::script& record : records) {
         record.scope = &home;
-        queue.table.make_room();
-        queue.table.add(record);
+        queue.table().make_room();
+        queue.table().add(record);
     }
-    queue.put_to_sleep(records[2], records[2], {1, 0});
-    queue.put_to_sleep(records[1], records[1], {40, 0});
-    queue.put_to_sleep(records[0], records[0], {1, 500'000'000});
-    queue.begin_tick(line, {2, 0}, 0);
+    queue.put_to_sleep(records[2], {1, 0});
+    queue.put_to_sleep(records[1], {40, 0});
+    queue.put_to_sleep(records[0], {1, 500'000'000});
+    queue.begin_tick(ticks, {2, 0}, 0);
 
-    CHECK(queue.table.page_at(0)->ready == 0b101);
-    CHECK(&queue.take_next(records[0], queue.table.place_of(records[0])) == records.data());
+    CHECK(queue.table().page_at(0)->ready == 0b101);
+    CHECK(&queue.take_next(records[0], queue.table().place_of(records[0])) == records.data());
     CHECK(records[0].time() == inner::frame_time{0, 500'000'000});
-    CHECK(queue.sleep_left(records[1]) == inner::frame_time{38, 0});
+    CHECK(records[1].time() - home.now() == inner::frame_time{38, 0});
     queue.withdraw(records[2]);
-    CHECK(queue.table.first_ready_page() == inner::script_table::no_page);
+    CHECK(queue.table().first_ready_page() == inner::script_table::no_page);
     home.orphan();
 }
 

@@ -48,7 +48,7 @@ private:
 
 template <class T>
 task<> run_for_effect(task<T> work) {
-    co_await take_name{task_access::promise_of(work).function};
+    co_await take_name{task_access::promise_of(work)};
     static_cast<void>(co_await std::move(work));
 }
 

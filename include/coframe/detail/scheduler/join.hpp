@@ -17,8 +17,7 @@ struct branch : strand, heap_node {
     branch() noexcept {} // NOLINT(modernize-use-equals-default)
 
     join* parent = nullptr;
-    std::uint32_t waits_since = 0; // the tick in which it began to wait in the lane
-    std::uint32_t free_waits = 0;  // the runaway_guard's
+    std::uint32_t free_waits = 0; // the runaway_guard's
 
     /// Left to right, through nested combinators too.
     [[nodiscard]] bool precedes(const branch& other) const noexcept {
@@ -67,7 +66,7 @@ struct join : waiter {
     bool has_failed = false;
 
     // In the outermost join: all of the script's branches that are ready, and all that wait in the lane for
-    // each tick. Of the latter, those whose turn is still to come in this tick are at the front.
+    // each tick.
     bool ticking_is_sorted = true;
     bool starting = true;
     heap<branch> ready;
@@ -77,8 +76,8 @@ struct join : waiter {
     branch* branches;
     strand* forker = nullptr;
     script* owner = nullptr;
-    strand* shortcut = nullptr; // an ancestor of the branches, for comparing two in logarithmic time
-    ref<counted> note;          // a journal's, to know the branches by after they have gone
+    strand* jump = nullptr; // an ancestor of the branches, for comparing two in logarithmic time
+    ref<counted> note;      // a recorder's, to know the branches by after they have gone
     std::uint32_t size;
     std::uint32_t live;
     std::uint32_t started = 0;

@@ -27,8 +27,9 @@ struct promise_base : pooled {
     promise_base* parent = nullptr;
     int line = 0; // of the last co_await
     /// How many of the user's tasks it is: 1, or 0 if it is hidden. From its start on, those around it too.
-    std::uint32_t depth : 31 = 1;
+    std::uint32_t depth : 17 = 1;
     std::uint32_t is_hidden : 1 = false; // it is coframe's own
+    std::uint32_t first_line : 14 = 0;   // where it is defined, or 0 if that does not fit
     const char* function = nullptr;
     const char* file = nullptr; // null if it has no place in the user's code
 
@@ -43,7 +44,13 @@ struct promise_base : pooled {
 
     void start_in(const promise_base& outer) noexcept {
         runtime = outer.runtime;
-        depth = (depth + outer.depth) & 0x7fff'ffffU;
+        depth = (depth + outer.depth) & 0x1'ffffU;
+    }
+
+    void set_place(const char* source, int at_line) noexcept {
+        file = source;
+        line = at_line;
+        first_line = static_cast<std::uint32_t>(at_line < 1 << 14 ? at_line : 0) & 0x3fffU;
     }
 
     struct final_awaiter {
@@ -94,10 +101,9 @@ protected:
     /// g++ gives no warning for a task that can reach its end without co_return.
     void fail_for_want_of_result() const noexcept;
 
-    void describe(const char* name, const char* source, int first_line) {
+    void describe(const char* name, const char* source, int at_line) {
         function = name;
-        file = source;
-        line = first_line;
+        set_place(source, at_line);
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ <= 12
         // g++ 12.2 lays out the frame wrongly, and never runs the body, of a coroutine that has no local
         // variable and awaits in a condition. Its frame then seems not to start where the block does.

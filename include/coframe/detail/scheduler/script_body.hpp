@@ -17,12 +17,12 @@ namespace coframe::detail {
 /// Gives a script that began with a callable the name of the task that the callable made.
 class take_name : public plain_wait {
 public:
-    explicit take_name(const char* function) noexcept : function_(function) {}
+    explicit take_name(const promise_base& first_task) noexcept : first_task_(&first_task) {}
     bool suspend(promise_base& caller) const noexcept;
     void resume() const noexcept {}
 
 private:
-    const char* function_;
+    const promise_base* first_task_;
 };
 
 template <class Made>
@@ -42,7 +42,7 @@ task<Result> run_callable(F callable, Args... args) {
     using made = std::invoke_result_t<F&, Args...>;
     if constexpr (awaitable<made>) {
         task<Result> body = as_task(std::invoke(callable, static_cast<Args&&>(args)...));
-        co_await take_name{task_access::promise_of(body).function};
+        co_await take_name{task_access::promise_of(body)};
         co_return co_await std::move(body);
     } else {
         if constexpr (!std::is_void_v<made>)

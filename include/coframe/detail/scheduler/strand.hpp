@@ -5,6 +5,7 @@
 #include <coframe/detail/time/local_clock.hpp>
 #include <coframe/script_state.hpp>
 
+#include <coroutine>
 #include <cstdint>
 #include <exception>
 
@@ -59,8 +60,8 @@ enum class stage : std::uint8_t {
     started,
 };
 
-/// One line of execution: a script, or a branch of one. It is a stack of tasks, of which `leaf` is the
-/// innermost, and fills one cache line. The link is for whichever list its status puts it in.
+/// One thread of a script's control: the script itself, or a branch. It is a stack of tasks, of which `leaf`
+/// is the innermost, and fills one cache line. The link is for whichever list its status puts it in.
 struct strand : link<> {
     static constexpr std::uint32_t no_slot = UINT32_MAX;
 
@@ -110,6 +111,7 @@ enum class yield_reason : std::uint8_t {
     polls,      // its waiter is to be asked in each tick
     blocked,
     forked,
+    wait_over, // a direct_poll says that its wait has ended
 };
 
 /// The length of a sleep that never ends, and the deadline of one. Such a sleeper is in no list.
@@ -127,7 +129,13 @@ struct execution {
     std::int64_t longest_wait = 0;           // in frames
     const promise_base* cut_short = nullptr; // the task that is being destroyed at a co_await
 
-    bool skips_test = false; // the next until() is entered again after a load
+    bool omits_first_test = false; // the next until() is entered again after a load
+
+    /// Every resume is made so, and `co_await next_frame` then has no reason to write.
+    void resume(std::coroutine_handle<> coroutine) noexcept {
+        reason = yield_reason::next_frame;
+        coroutine.resume();
+    }
 
     void rethrow_if_failed() {
         if (error) [[unlikely]]

@@ -43,11 +43,11 @@ struct returning<void> : promise_base {
 template <class T>
 struct promise final : returning<T> {
     task<T> get_return_object(const char* name = __builtin_FUNCTION(), const char* source = __builtin_FILE(),
-                              int first_line = __builtin_LINE()) {
+                              int at_line = __builtin_LINE()) {
 #ifdef COFRAME_DETAIL_KEEP_HANDLE
         this->handle = std::coroutine_handle<promise>::from_promise(*this);
 #endif
-        this->describe(name, source, first_line);
+        this->describe(name, source, at_line);
         return task<T>{*this};
     }
 };
@@ -136,8 +136,7 @@ task<T> hide(const char* label, task<T> work, call_site where = {nullptr, 0}) {
     hidden.depth = 0;
     hidden.is_hidden = true;
     hidden.function = label;
-    hidden.file = where.file;
-    hidden.line = where.line;
+    hidden.set_place(where.file, where.line);
     return work;
 }
 

@@ -22,8 +22,14 @@ struct wait_details {
     std::size_t holder_count = 0; // if there are more than those
 };
 
-/// What a script_watcher is told of a wait.
+/// What a recorder is told of a wait.
 enum class wait_sort : std::uint8_t { other, length, combinator };
+
+/// What the lane calls in each tick in place of a waiter's poll(). It begins as a coroutine's frame does,
+/// with the function to call, so that the lane can treat the two alike.
+struct direct_poll {
+    void (*call)(void* self);
+};
 
 /// The one way in which a wait suspends its strand, wakes it and abandons it. The link is for the list of
 /// whatever is waited on, so a wait that is cancelled leaves that list by being destroyed.
@@ -48,6 +54,12 @@ public:
     /// Asked in the strand's turn. It may run the user's code: an exception resumes the strand, and
     /// rethrow_if_failed() raises it there.
     virtual verdict poll() { return abandoned_ ? verdict::abandon : verdict::resume; }
+
+    /// For a waiter that is asked in each tick: its polled_directly base, if it has one.
+    [[nodiscard]] virtual direct_poll* direct() noexcept { return nullptr; }
+
+    /// What its poll() says while the wait goes on.
+    [[nodiscard]] virtual verdict while_waiting() const noexcept { return verdict::try_next_tick; }
 
     /// Asked after poll() said resume, if observers have run since.
     virtual verdict confirm() noexcept { return verdict::resume; }
@@ -104,9 +116,28 @@ protected:
 
 private:
     friend class wake_batch;
+    template <class>
+    friend class polled_directly;
+
+    void end_direct_poll() const noexcept;
 
     strand* strand_ = nullptr;
     bool abandoned_ = false;
+};
+
+/// A base for a waiter that is asked in every tick. Its `bool goes_on()` does what poll() does, and is false
+/// where that would resume the strand.
+template <class Wait>
+class polled_directly : public direct_poll {
+protected:
+    polled_directly() noexcept : direct_poll{poll_one} {}
+
+private:
+    static void poll_one(void* self) {
+        Wait& wait = static_cast<Wait&>(*static_cast<direct_poll*>(self));
+        if (!wait.goes_on()) [[unlikely]]
+            wait.end_direct_poll();
+    }
 };
 
 /// Wakes waiters that are in no list, by the time it is destroyed. For many of them that is quicker than

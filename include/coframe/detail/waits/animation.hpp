@@ -13,6 +13,7 @@ public:
     void resume();
 
     verdict poll() override;
+    [[nodiscard]] verdict while_waiting() const noexcept final { return verdict::go_next_tick; }
     bool step_aside() noexcept final;
     [[nodiscard]] const char* kind() const noexcept final { return "animation"; }
     void describe(wait_details& details) const final { details.left = clock_.left(waiting()); }

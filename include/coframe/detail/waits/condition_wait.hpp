@@ -9,12 +9,12 @@
 namespace coframe::detail {
 
 template <class Condition>
-class condition_wait final : public waiter {
+class condition_wait final : public waiter, public polled_directly<condition_wait<Condition>> {
 public:
     explicit condition_wait(Condition test) : test_(std::move(test)) {}
 
     bool suspend(promise_base& caller) {
-        const bool tests_now = !std::exchange(caller.runtime->skips_test, false);
+        const bool tests_now = !std::exchange(caller.runtime->omits_first_test, false);
         if (!begin(caller)) return true;
         if (tests_now && test_()) return false;
         return block_until_next_tick();
@@ -22,7 +22,9 @@ public:
 
     void resume() const { rethrow_if_failed(); }
 
-    verdict poll() override { return test_() ? verdict::resume : verdict::try_next_tick; }
+    bool goes_on() { return !test_(); }
+    verdict poll() override { return goes_on() ? verdict::try_next_tick : verdict::resume; }
+    direct_poll* direct() noexcept override { return this; }
     [[nodiscard]] const char* kind() const noexcept override { return "condition"; }
 
 private:

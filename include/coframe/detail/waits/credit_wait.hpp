@@ -29,7 +29,7 @@ private:
 
 template <class T>
 task<T> run_with_credit(length credit, task<T> work) {
-    co_await take_name{task_access::promise_of(work).function};
+    co_await take_name{task_access::promise_of(work)};
     co_await credit_wait{credit};
     co_return co_await std::move(work);
 }

@@ -12,18 +12,20 @@ namespace coframe::detail {
 
 /// Ends when its test is false.
 template <class Test>
-class guard_wait final : public waiter, public plain_wait {
+class guard_wait final : public waiter, public polled_directly<guard_wait<Test>>, public plain_wait {
 public:
     explicit guard_wait(Test test) : test_(std::move(test)) {}
 
     bool suspend(promise_base& caller) {
         if (!begin(caller)) return true;
-        return static_cast<bool>(test_()) && block_until_next_tick();
+        return goes_on() && block_until_next_tick();
     }
 
     void resume() const { rethrow_if_failed(); }
 
-    verdict poll() override { return test_() ? verdict::try_next_tick : verdict::resume; }
+    bool goes_on() { return static_cast<bool>(test_()); }
+    verdict poll() override { return goes_on() ? verdict::try_next_tick : verdict::resume; }
+    direct_poll* direct() noexcept override { return this; }
     [[nodiscard]] bool guards_branches() const noexcept override { return true; }
     [[nodiscard]] const char* kind() const noexcept override { return "condition"; }
 

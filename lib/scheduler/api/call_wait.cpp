@@ -1,0 +1,79 @@
+#include "../run/turns.hpp"
+
+#include <coframe/detail/scheduler/recorder.hpp>
+#include <coframe/scope.hpp>
+
+#include <utility>
+
+namespace coframe::detail {
+namespace {
+
+script* running_survivor(const script_extras& extras) noexcept {
+    return extras.survivor && extras.survivor->state == script_state::running ? extras.survivor.get()
+                                                                              : nullptr;
+}
+
+} // namespace
+
+call_wait::~call_wait() {
+    if (!started_) return;
+    script_extras& extras = *target_->extras();
+    extras.caller = nullptr;
+    if (script* running = callee()) cancel(enter(*running), *running);
+    script* const survivor = callee() ? callee() : running_survivor(extras);
+    if (script_extras* own = owner_of(waiting()).extras(); own && survivor)
+        own->survivor = ref<script>{survivor};
+    if (!extras.error) return;
+
+    // The caller was cancelled between the failure and its own turn.
+    engine& core = enter(waiting());
+    const reentry_guard inside{core};
+    core.failures.report(target_->name(), core.frame, std::exchange(extras.error, nullptr),
+                         extras.trail.get());
+}
+
+bool call_wait::suspend(promise_base& caller) {
+    require_same_side(home_);
+    if (!begin(caller)) return true;
+    target_->need_extras().caller = &waiting();
+    if (recorder* keeper = recorder_of(waiting()); keeper && home_) record_with(*target_, *keeper, *home_);
+    launch(home_.get(), *target_);
+    started_ = true;
+
+    const script_state state = target_->state;
+    if (state == script_state::running) {
+        target_->extras()->joiners.push_back(*this);
+        return block();
+    }
+    if (poll() == verdict::abandon) return block_for_ever();
+    return stops_here(*caller.runtime, owner_of(waiting()));
+}
+
+counted* call_wait::resume() {
+    script_extras& extras = *target_->extras();
+    if (!extras.error) return extras.result.get();
+    enter(waiting()).trail = std::move(extras.trail);
+    std::rethrow_exception(std::exchange(extras.error, nullptr));
+}
+
+waiter::verdict call_wait::poll() noexcept {
+    const script_state state = target_->state;
+    return state == script_state::finished || state == script_state::failed ? verdict::resume
+                                                                            : verdict::abandon;
+}
+
+script* call_wait::callee() const noexcept {
+    return target_->state == script_state::running ? target_.get() : nullptr;
+}
+
+void prepare_loan(strand& lender) {
+    owner_of(lender).need_extras();
+}
+
+void end_loan(const strand& lender, std::unique_ptr<loan> lent) noexcept {
+    COFRAME_ASSERT(owner_of(lender).extras());
+    if (script* survivor = running_survivor(*owner_of(lender).extras()))
+        survivor->extras()->loans.push_back(*lent.release());
+}
+
+} // namespace coframe::detail

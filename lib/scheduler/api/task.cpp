@@ -1,0 +1,56 @@
+#include "../../support/flat_disposal.hpp"
+#include "../run/engine.hpp"
+
+#include <coframe/task.hpp>
+
+#include <string>
+#include <utility>
+
+namespace coframe::detail {
+
+void promise_base::unhandled_exception() const noexcept {
+    engine& core = enter(*this);
+    core.error = caught_exception();
+    const bool runtime_copies = core.error != std::current_exception();
+    if (core.trail && runtime_copies) core.trail->follow_copy(core.error);
+    if (!core.trail || !core.trail->is_of(core.error))
+        core.trail = failure_trail::note(*core.current, core.error);
+}
+
+void promise_base::fail_for_want_of_result() const noexcept {
+    engine& core = enter(*this);
+    if (core.error) return;
+    core.error = exception_from([&] {
+        wrong_state("the task '" + std::string{readable_name(function)} +
+                    "' reached its end without a result; end each path with co_return");
+    });
+    core.trail = failure_trail::note(*core.current, core.error);
+}
+
+void discard_task(promise_base& unstarted) noexcept {
+    // Its arguments may be tasks whose arguments are tasks, and so on.
+    static constinit thread_local flat_disposal<promise_base> unused;
+    unused.dispose(
+        unstarted, [](promise_base& waiting) -> promise_base*& { return waiting.parent; },
+        [](promise_base& next) { next.coroutine().destroy(); });
+}
+
+void execution::rethrow() {
+    std::rethrow_exception(std::exchange(error, nullptr));
+}
+
+void refuse_deep_task() {
+    past_limit("tasks are nested more than 100,000 deep; does one await itself?");
+}
+
+void refuse_empty_task() {
+    wrong_state("the task is empty: it is default-made, has been moved from, or has been started already");
+}
+
+void refuse_miscompiled_coroutine(const char* function) {
+    wrong_state("g++ 12 has miscompiled the coroutine '" + std::string{readable_name(function)} +
+                "', which has no local variable and awaits in the condition of an if, while or switch; "
+                "await into a local variable first");
+}
+
+} // namespace coframe::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "failure_trail.hpp"
+
+#include <coframe/detail/memory/ref.hpp>
+#include <coframe/detail/memory/text.hpp>
+#include <coframe/detail/scheduler/loan.hpp>
+#include <coframe/detail/scheduler/spawner.hpp>
+#include <coframe/detail/scheduler/waiter.hpp>
+
+#include <cstdint>
+#include <exception>
+#include <utility>
+
+namespace coframe::detail {
+
+/// What most scripts do without.
+struct script_extras : pooled {
+    text name;
+    ref<counted> result;
+    list<waiter> joiners;
+
+    /// The strand that awaits it through scope::run. A failure is kept here for that strand to take.
+    strand* caller = nullptr;
+    std::exception_ptr error;
+    ref<failure_trail> trail;
+
+    ref<script> survivor; // a callee, or a callee's, that was running when its caller was destroyed
+    list<loan> loans;     // which a survivor owns until it ends
+
+    std::exception_ptr failure; // what ended it, for its handles
+    ref<counted> recorded_by;   // a recorder
+    bool closes_scope = false;  // when it ends
+};
+
+/// Owns a script's extras, or else just the parcel for its result. The record has one word for the two.
+class script_annex {
+public:
+    script_annex() noexcept = default;
+    script_annex(const script_annex&) = delete;
+    ~script_annex() {
+        if (counted* parcel = lone_result()) release(*parcel);
+        delete extras();
+    }
+
+    [[nodiscard]] bool empty() const noexcept { return word_ == 0; }
+
+    /// These two may give null.
+    [[nodiscard]] script_extras* extras() const noexcept {
+        return (word_ & is_result) != 0 ? nullptr : reinterpret_cast<script_extras*>(word_);
+    }
+    [[nodiscard]] counted* result() const noexcept {
+        return extras() ? extras()->result.get() : lone_result();
+    }
+
+    script_extras& need_extras() {
+        if (script_extras* present = extras()) return *present;
+        auto* made = new script_extras;
+        made->result = ref<counted>::adopt(lone_result());
+        word_ = reinterpret_cast<std::uintptr_t>(made);
+        return *made;
+    }
+
+    /// For one that is empty.
+    void keep_result(counted& parcel) noexcept {
+        COFRAME_ASSERT(empty());
+        retain(parcel);
+        word_ = reinterpret_cast<std::uintptr_t>(&parcel) | is_result;
+    }
+
+    void drop_result() noexcept {
+        if (counted* parcel = lone_result()) {
+            word_ = 0;
+            release(*parcel);
+        } else if (extras()) {
+            extras()->result = {};
+        }
+    }
+
+private:
+    static constexpr std::uintptr_t is_result = 1; // the scripts in lib/debuggers know this too
+
+    [[nodiscard]] counted* lone_result() const noexcept {
+        return (word_ & is_result) != 0 ? reinterpret_cast<counted*>(word_ - is_result) : nullptr;
+    }
+
+    std::uintptr_t word_ = 0;
+};
+
+} // namespace coframe::detail
