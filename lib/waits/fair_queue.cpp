@@ -68,11 +68,18 @@ void queue_waiter::settle() noexcept {
 }
 
 waiter::verdict queue_waiter::poll() noexcept {
-    if (!claim_ || queue().supply() >= queue().claims_) return waiter::poll();
+    if (claim_ && queue().supply() >= queue().claims_) return waiter::poll();
 
-    // What it had claimed has gone again, as when a gate is blocked between opening and the waiter's turn.
-    give_up_claim();
-    if (queue().prospects() == fair_queue::outlook::hopeless) return verdict::abandon;
+    // What woke it may be gone again: a gate may have been blocked since, or a load has refilled a channel.
+    const bool had_claim = claim_;
+    if (had_claim) give_up_claim();
+    const fair_queue::outlook future = queue().prospects();
+    if (future == fair_queue::outlook::hopeless && had_claim) return verdict::abandon;
+    if (future != fair_queue::outlook::open) return waiter::poll();
+    if (!had_claim && queue().spare() != 0) {
+        stake_claim();
+        return waiter::poll();
+    }
     rejoin();
     return verdict::keep_waiting;
 }

@@ -397,3 +397,40 @@ TEST_CASE("a load is refused if the outermost scope has been overwritten") {
     CHECK_THROWS_AS(g.load(file), std::logic_error);
     CHECK_THROWS_AS(g.saves.save(), std::logic_error);
 }
+
+TEST_CASE("a receiver hears nothing of a close that a load has undone") {
+    coframe::channel<int> toasts;
+    std::string shown;
+    game g;
+    g.saves.keep("toasts", toasts);
+    g.scripts.spawn([&]() -> task<> {
+        for (;;) {
+            const std::optional<int> toast = co_await toasts.receive();
+            if (!toast) break;
+            shown += std::to_string(*toast);
+        }
+        shown += " closed";
+    });
+    json file = g.saves.save();
+    const bool has_value = GENERATE(false, true);
+    if (has_value) file["kept"]["toasts"]["queue"].push_back(2);
+    toasts.close();
+    CHECK(g.load(file).empty());
+    if (GENERATE(false, true)) g.play(1);
+    toasts.send(3);
+    g.play(1);
+    CHECK(shown == (has_value ? "23" : "3"));
+}
+
+TEST_CASE("a receiver whose value a load has taken away hears of the loaded close") {
+    coframe::channel<int> toasts;
+    game g;
+    g.saves.keep("toasts", toasts);
+    const auto receiver = g.scripts.spawn(toasts.receive());
+    json file = g.saves.save();
+    file["kept"]["toasts"]["closed"] = true;
+    toasts.send(1);
+    CHECK(g.load(file).empty());
+    g.play(1);
+    CHECK(receiver.state() == coframe::script_state::finished);
+}
