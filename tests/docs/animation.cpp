@@ -30,7 +30,7 @@ struct view {
 coframe::task<> take_a_hit(sprite& hero, view& camera) {
     co_await coframe::all(coframe::tween_by(hero.x, -2.0F, 150ms, coframe::ease::out_quad),
                           coframe::tween_punch(camera.shake, 8.0F, 300ms));
-    co_await coframe::tween_spring(camera.x, hero.x, {.frequency = 2, .damping = 1});
+    co_await coframe::tween_spring(camera.x, [&] { return hero.x; }, {.frequency = 2});
 }
 
 struct heading {
