@@ -1,6 +1,7 @@
 #pragma once
 
 #include <coframe/detail/memory/ref.hpp>
+#include <coframe/detail/scheduler/direct_target.hpp>
 #include <coframe/script_handle.hpp>
 #include <coframe/task.hpp>
 
@@ -25,6 +26,28 @@ private:
     const promise_base* first_task_;
 };
 
+/// Awaiting it does what take_name does, and then awaits the task, in one expression.
+template <class T>
+class first_task {
+public:
+    explicit first_task(task<T>&& work) noexcept : work_(&work) {}
+
+    struct wait {
+        bool suspend(promise_base& caller) { return naming.suspend(caller) || call.suspend(caller); }
+        T resume() { return call.resume(); }
+
+        take_name naming;
+        task_wait<T> call;
+    };
+
+    friend wait make_wait(first_task&& self, wait_tag) {
+        return {take_name{task_access::promise_of(*self.work_)}, task_wait<T>{*self.work_}};
+    }
+
+private:
+    task<T>* work_;
+};
+
 template <class Made>
 struct result_of_call {
     using type = std::decay_t<Made>;
@@ -36,19 +59,31 @@ struct result_of_call<Made> {
 
 COFRAME_DETAIL_BEGIN_LOCAL_FRAME
 
-/// Keeps the callable and its arguments in its frame. An Args that is a reference is borrowed.
+// These two keep the callable and its arguments in their frames. An Args that is a reference is borrowed.
+// They make the call inside the co_await, and not through std::invoke, so that converted and default
+// arguments are temporaries of that expression, and last until the task has ended.
+
+template <class Result, class Member, class Object, class... Args>
+task<Result> run_member(Member member, Object object, Args... args) {
+    auto&& self = detail::object_for(member, static_cast<Object&&>(object));
+    co_return co_await first_task<Result>{
+        coframe::as_task((static_cast<decltype(self)>(self).*member)(static_cast<Args&&>(args)...))};
+}
+
 template <class Result, class F, class... Args>
 task<Result> run_callable(F callable, Args... args) {
     using made = std::invoke_result_t<F&, Args...>;
-    if constexpr (awaitable<made>) {
-        task<Result> body = as_task(std::invoke(callable, static_cast<Args&&>(args)...));
-        co_await take_name{task_access::promise_of(body)};
-        co_return co_await std::move(body);
+    auto&& target = detail::direct_target<sizeof...(Args)>(detail::unwrapped(callable));
+    if constexpr (awaitable<made> && std::is_member_pointer_v<std::remove_cvref_t<decltype(target)>>) {
+        co_return co_await first_task<Result>{
+            coframe::as_task(std::invoke(target, static_cast<Args&&>(args)...))};
+    } else if constexpr (awaitable<made>) {
+        co_return co_await first_task<Result>{coframe::as_task(target(static_cast<Args&&>(args)...))};
     } else {
         if constexpr (!std::is_void_v<made>)
             if constexpr (foreign_awaitable<made> || awaitable<std::remove_cvref_t<made>>)
                 explain_not_awaitable<made>();
-        co_return std::invoke(callable, static_cast<Args&&>(args)...);
+        co_return std::invoke(target, static_cast<Args&&>(args)...);
     }
 }
 
@@ -57,10 +92,13 @@ COFRAME_DETAIL_END_LOCAL_FRAME
 template <class F, class... Args>
 auto call_in_task(F callable, std::type_identity_t<Args>... args) {
     using made = std::invoke_result_t<F&, Args...>;
+    using result = typename result_of_call<made>::type;
     // No label yet tells the scheduler that take_name will follow.
-    return hide(awaitable<made> ? nullptr : "function",
-                run_callable<typename result_of_call<made>::type, F, Args...>(std::move(callable),
-                                                                              static_cast<Args&&>(args)...));
+    if constexpr (awaitable<made> && std::is_member_function_pointer_v<F>)
+        return hide(nullptr, run_member<result, F, Args...>(callable, static_cast<Args&&>(args)...));
+    else
+        return hide(awaitable<made> ? nullptr : "function",
+                    run_callable<result, F, Args...>(std::move(callable), static_cast<Args&&>(args)...));
 }
 
 template <class Body, class... Args>

@@ -38,7 +38,8 @@ public:
     ///
     /// - anything that can be awaited, or
     /// - a callable and its arguments. Copies of both live as long as the script, which calls the callable
-    ///   with them as rvalues, and awaits the result if that can be awaited.
+    ///   with them as rvalues, and awaits the result if that can be awaited. What they are converted to
+    ///   lives as long.
     ///
     /// Pass a coroutine lambda itself, not the task from calling it, or its captures dangle once it is gone.
     /// A failure of the script is never thrown from here.
