@@ -20,23 +20,47 @@ enum class skip_result {
 };
 
 /// Owns scripts and gives them a time of their own. Destroying or overwriting it cancels them, and closes
-/// the scopes inside. A default-made scope is closed: nothing runs in it, and nothing done to it fails.
+/// the scopes inside. Nothing runs in a scope that is closed or moved from, and nothing done to it fails.
 class [[nodiscard("keep the scope in a variable, or it is closed at once")]] scope : public detail::spawner {
 public:
+    /// A scope that has not been made. Until one from make_scope() is assigned to it, it is like a closed
+    /// one, but spawn(), restart() and run() throw std::logic_error.
     scope() noexcept = default;
-    scope(scope&&) noexcept = default;
+    scope(scope&& other) noexcept
+        : spawner(std::move(other.home_)), was_made_(std::exchange(other.was_made_, true)) {}
     scope& operator=(scope&& other) noexcept;
     ~scope();
+
+    /// Runs a script here, as scheduler::spawn does.
+    template <class First, class... Rest>
+    auto spawn(First&& first, Rest&&... rest) const& {
+        require_made();
+        return spawner::spawn(std::forward<First>(first), std::forward<Rest>(rest)...);
+    }
+
+    /// A temporary scope would cancel the script at once.
+    template <class... Arguments>
+    void spawn(Arguments&&...) const&& = delete; // keep the scope in a variable, and spawn in that
+
+    /// A scope inside this one. It is closed if this one is, and counts as not made if this one does.
+    scope make_scope(std::string_view name = {}) const {
+        return was_made_ ? spawner::make_scope(name) : scope{};
+    }
 
     /// cancel(), then spawn(). The new script starts only when the old ones are destroyed, also if one of
     /// them is the caller.
     template <class First, class... Rest>
-    auto restart(First&& first, Rest&&... rest) const {
+    auto restart(First&& first, Rest&&... rest) const& {
+        require_made();
         detail::require_same_side(home_);
         auto made = detail::prepare_script(std::forward<First>(first), std::forward<Rest>(rest)...);
         detail::relaunch(home_.get(), *made.record);
         return script_handle<typename decltype(made)::result_type>{std::move(made.record)};
     }
+
+    /// A temporary scope would cancel the script at once.
+    template <class... Arguments>
+    void restart(Arguments&&...) const&& = delete; // keep the scope in a variable, and restart that
 
     /// A task that spawns a script here and gives its result or rethrows its exception. Cancelling the task
     /// cancels the script; if the script is cancelled, the task is abandoned.
@@ -44,6 +68,7 @@ public:
     auto run(First&& first, Rest&&... rest) const {
         detail::refuse_temporary_closure<First>();
         (detail::refuse_temporary_closure<Rest>(), ...);
+        require_made();
         detail::require_same_side(home_);
         auto made = detail::prepare_script(std::forward<First>(first), std::forward<Rest>(rest)...);
         return detail::hide("run", detail::run_call<typename decltype(made)::result_type>(
@@ -92,7 +117,15 @@ public:
 
 private:
     friend detail::spawner;
-    explicit scope(detail::ref<detail::scope_state> state) noexcept : spawner(std::move(state)) {}
+    friend class spawn_target;
+    explicit scope(detail::ref<detail::scope_state> state) noexcept
+        : spawner(std::move(state)), was_made_(true) {}
+
+    void require_made() const {
+        if (!was_made_) detail::wrong_state("this scope was never made; assign make_scope() to it first");
+    }
+
+    bool was_made_ = false; // or it has been moved from
 };
 
 } // namespace coframe

@@ -14,6 +14,9 @@ public:
 
     /// From a scheduler, a scope or a script_context. It follows a scope that moves.
     spawn_target(const detail::spawner& place) noexcept : spawner(place) {}
+
+    /// Throws std::logic_error for a scope that was never made.
+    spawn_target(const scope& place) : spawner(place) { place.require_made(); }
 };
 
 } // namespace coframe

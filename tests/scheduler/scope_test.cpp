@@ -62,13 +62,17 @@ TEST_CASE_METHOD(stage, "Destroying or overwriting a scope cancels and closes ev
         *world = s.make_scope();
     CHECK(news() == "~enemy's@0 ~world's@0");
     CHECK(enemy.spawn(watched("late")).state() == script_state::cancelled);
-    CHECK(enemy.make_scope().spawn(watched("late")).state() == script_state::cancelled);
+    const scope late = enemy.make_scope();
+    CHECK(late.spawn(watched("late")).state() == script_state::cancelled);
     CHECK(news_by(1).empty());
 }
 
 TEST_CASE_METHOD(stage, "Nothing runs in a closed scope, and nothing done to one fails") {
     scope closed;
-    SECTION("default-made") {}
+    SECTION("reset") {
+        closed = s.make_scope();
+        closed = {};
+    }
     SECTION("its parent is gone") {
         closed = s.make_scope().make_scope();
     }

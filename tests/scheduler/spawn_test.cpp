@@ -3,6 +3,92 @@
 #include <memory>
 #include <optional>
 
+namespace {
+
+/// An argument that is made by a conversion, and notes when it goes.
+struct line {
+    line(stage* where) : at(where) {}
+    line(const line&) = delete;
+    ~line() { at->note("~line"); }
+    stage* at;
+};
+
+task<> say(const line& text) {
+    co_await frames(2);
+    text.at->note("said");
+}
+
+const auto shared = std::make_shared<int>();
+
+struct options {
+    std::shared_ptr<int> value = shared;
+};
+
+struct speaker {
+    // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+    task<> speak(const line& text) const { return say(text); }
+};
+
+} // namespace
+
+TEST_CASE_METHOD(stage, "An argument that is converted for a reference lives as long as its script") {
+    stage* const here = this;
+    const scope home = s.make_scope();
+    const speaker king;
+    const auto lambda = [](line&& text, int = 0) { return say(text); };
+    const auto generic = [](auto, const line& text) { return say(text); };
+    switch (GENERATE(range(0, 11))) {
+    case 0: s.spawn(say, here); break;
+    case 1: home.restart("named", say, here); break;
+    case 2: s.spawn(home.run(say, here)); break;
+    case 3: s.spawn(&speaker::speak, &king, here); break;
+    case 4: s.spawn(&speaker::speak, king, here); break;
+    case 5: s.spawn(&speaker::speak, std::ref(king), here); break;
+    case 6: s.spawn(&speaker::speak, std::make_shared<speaker>(), here); break;
+    case 7: s.spawn(lambda, here); break;
+    case 8: s.spawn(std::ref(lambda), here); break;
+    case 9: s.spawn(generic, 1, here); break;
+    default: s.spawn(std::function<task<>(const line&)>{say}, here);
+    }
+    CHECK(news_by(3) == "said@2 ~line@2");
+    s.spawn(say, here).cancel();
+    CHECK(news() == "~line@3");
+}
+
+TEST_CASE_METHOD(stage, "A default argument lives as long as its script, and is destroyed once") {
+    s.spawn([](const std::shared_ptr<const int>& = shared) -> task<> { co_await frames(1); });
+    CHECK(shared.use_count() == 2);
+    s.spawn([](const line& text, options = {}) { return say(text); }, static_cast<stage*>(this));
+    s.spawn([](std::vector<int> values = {1, 2}) { return repeat(values.back(), frames(1)); });
+    CHECK(news_by(2) == "said@2 ~line@2");
+    CHECK(shared.use_count() == 1);
+}
+
+TEST_CASE_METHOD(stage, "A scope that was never made refuses scripts, and one that was closed stays quiet") {
+    const auto refusal = [](const scope& home) {
+        const std::string first = thrown_by<std::logic_error>([&] { home.spawn(never); });
+        CHECK(thrown_by<std::logic_error>([&] { home.restart(never); }) == first);
+        CHECK(thrown_by<std::logic_error>([&] { static_cast<void>(home.run(never)); }) == first);
+        CHECK(thrown_by<std::logic_error>([&] { spawn_target{home}.spawn(never); }) == first);
+        return first;
+    };
+    const std::string never_made = "coframe: this scope was never made; assign make_scope() to it first";
+    std::vector<scope> scopes(2);
+    scopes.reserve(100);
+    scopes.erase(scopes.begin());
+    scope& home = scopes.front();
+    CHECK(refusal(home) == never_made);
+    CHECK(refusal(home.make_scope()) == never_made);
+
+    home = s.make_scope();
+    scope moved = std::move(home);
+    CHECK(refusal(home) == "no exception"); // NOLINT(bugprone-use-after-move)
+    moved = {};
+    CHECK(refusal(moved) == "no exception");
+    CHECK(refusal(moved.make_scope()) == "no exception");
+    CHECK(s.size() == 0);
+}
+
 TEST_CASE_METHOD(stage, "spawn runs a script at once, up to its first wait") {
     s.spawn([&]() -> task<> {
         note("outer");

@@ -186,7 +186,8 @@ TEST_CASE_METHOD(owning_stage,
 
 TEST_CASE_METHOD(owning_stage, "on_cancel runs when the scheduler or the scope is destroyed") {
     scheduler{}.spawn(undoable("scheduler", never));
-    world.make_scope().spawn(undoable("scope", 1s));
+    world.spawn(undoable("scope", 1s));
+    world = {};
     CHECK(news() == "scheduler@0 scope@0");
 }
 

@@ -70,7 +70,7 @@ bool is_inside_scheduler(const scope_state& home) noexcept {
 
 scope spawner::make_scope(std::string_view name) const {
     require_same_side(home_);
-    if (!is_open(home_.get())) return {};
+    if (!is_open(home_.get())) return scope{ref<scope_state>{}};
     if (home_->depth == deepest_scope) past_limit("scopes are nested more than 1,000 deep");
     return scope{ref<scope_state>{new scope_state{*home_, name, ++enter(*home_).made.scopes}}};
 }
@@ -83,6 +83,7 @@ scope& scope::operator=(scope&& other) noexcept {
     // This object has its new value before the old scripts' destructors can look at it.
     scope old{std::move(other)};
     std::swap(home_, old.home_);
+    was_made_ = was_made_ || old.was_made_;
     return *this;
 }
 
