@@ -9,13 +9,23 @@ countdown animation::plan() const {
 bool animation::suspend(promise_base& caller) {
     if (!begin(caller)) return true;
     clock_ = plan();
-    if (clock_.is_over(waiting())) return false;
+    if (!clock_.is_over(waiting())) {
+        show_start();
+        return block_until_next_tick();
+    }
+    // Another branch may have an earlier deadline, and end this one before it is over.
+    if (!is_in_branch() || clock_.total() == frame_time{}) return false;
     show_start();
-    return block_until_next_tick();
+    credit_ = frame_time{} - *clock_.left(waiting());
+    return yield_to_earlier_deadlines();
 }
 
 waiter::verdict animation::poll() {
     return poll_with([&](float share) { show(share); });
+}
+
+frame_time animation::deadline() const noexcept {
+    return clock_.is_over(waiting()) ? clock_.deadline() : for_ever;
 }
 
 bool animation::step_aside() noexcept {

@@ -17,4 +17,4 @@ scene_trace play_scene(std::uint64_t seed);
 /// The same on every compiler and platform. A change here is a change in the timing or the order of users'
 /// scripts, which would break their replays.
 inline constexpr std::uint64_t pinned_seed = 1;
-inline constexpr scene_trace pinned_trace{.entries = 435'894, .hash = 0xC65B'AE16'1450'1819};
+inline constexpr scene_trace pinned_trace{.entries = 418'593, .hash = 0x1305'2039'2443'BB73};

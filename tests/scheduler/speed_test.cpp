@@ -107,13 +107,14 @@ TEST_CASE_METHOD(timed_stage, "A speed that is set in a pause counts once that i
     CHECK(news_by(200) == "timed@60");
 }
 
-TEST_CASE_METHOD(timed_stage, "Waits that end in one tick are a tie, whatever their deadlines") {
+TEST_CASE_METHOD(timed_stage,
+                 "Scripts that are due in one tick go in spawn order, and branches by their deadlines") {
     home.set_speed(10);
     home.spawn(after(frames(9), "later deadline"));
     home.spawn(after(frames(2), "earlier deadline"));
     const auto contest = home.spawn(race(frames(8), frames(3)));
     CHECK(news_by(1) == "later deadline@1 earlier deadline@1");
-    CHECK(contest.result()->index() == 0);
+    CHECK(contest.result()->index() == 1);
 }
 
 TEST_CASE_METHOD(timed_stage, "A speed is kept to six decimals") {

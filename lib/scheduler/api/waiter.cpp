@@ -59,6 +59,13 @@ bool waiter::block_until_next_tick() noexcept {
     return true;
 }
 
+bool waiter::yield_to_earlier_deadlines() noexcept {
+    COFRAME_ASSERT(is_in_branch() && deadline() != for_ever);
+    strand_->wait = this;
+    runtime_of(*strand_).reason = yield_reason::covered;
+    return true;
+}
+
 void waiter::end_direct_poll() const noexcept {
     runtime_of(*strand_).reason = yield_reason::wait_over;
 }

@@ -7,6 +7,15 @@
 namespace coframe::detail {
 namespace {
 
+bool is_first_among_ready(branch& runner) noexcept {
+    branch_queue& ready = join_of(owner_of(runner)).ready;
+    if (ready.empty()) return true;
+    ready.push(runner);
+    const bool is_first = &ready.first() == &runner;
+    ready.erase(runner);
+    return is_first;
+}
+
 /// False if the branch, which has no task, is over at once.
 bool start_bare_branch(engine& core, join& siblings, branch& bare) noexcept {
     ++siblings.started;
@@ -47,6 +56,14 @@ strand* after_suspension(engine& core, strand& runner) noexcept {
         stopped = siblings.forker;
     }
     return nullptr;
+}
+
+bool gives_way(engine& core, branch& over) noexcept {
+    const bool is_script_next = !over.parent->starting && !core.queue.table().is_reordered() &&
+                                core.observers.empty() && !scope_of(over).is_paused;
+    if (is_script_next && is_first_among_ready(over)) return false;
+    core.queue.make_ready(over);
+    return true;
 }
 
 strand* end_branch(engine& core, branch& ended) noexcept {

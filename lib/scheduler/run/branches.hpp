@@ -11,6 +11,10 @@ namespace coframe::detail {
 /// While a combinator is starting, a branch that stops gives way to the next.
 [[nodiscard]] strand* after_suspension(engine& core, strand& runner) noexcept;
 
+/// For a running branch whose deadline() has passed. False if it would be picked next anyway, and so goes
+/// straight on. Otherwise it is now ready.
+[[nodiscard]] bool gives_way(engine& core, branch& over) noexcept;
+
 /// For a branch whose tasks are gone. If it has failed, execution::error is why.
 [[nodiscard]] strand* end_branch(engine& core, branch& ended) noexcept;
 

@@ -82,6 +82,7 @@ void start_postponed(engine& core, list<strand>& scripts) noexcept {
     while (strand* next = scripts.pop_front()) {
         for (scope_state* around = &scope_of(*next); around; around = around->parent) --around->postponed;
         next->become(strand_status::idle);
+        core.queue.table().note_reorder(); // this turn has not been picked
         const reentry_guard inside{core};
         start_apart(core, owner_of(*next));
     }

@@ -27,7 +27,15 @@ public:
     }
 
     COFRAME_INLINE void follow_verdict(strand& runner, waiter::verdict answer) const noexcept {
-        detail::follow_verdict(core_, owner_of(runner), runner, answer);
+        script& owner = owner_of(runner);
+        // The lane asks from left to right, so a branch that it has not come to may have an earlier deadline.
+        const bool may_be_late = &runner != &owner && answer == waiter::verdict::resume && !core_.error &&
+                                 !join_of(owner).ready.empty() && runner.wait->deadline() != for_ever &&
+                                 owner.fate == cancel_reason::none;
+        if (!may_be_late) return detail::follow_verdict(core_, owner, runner, answer);
+        core_.queue.make_ready(runner);
+        core_.current = nullptr;
+        owner.busy = false;
     }
 
 private:

@@ -12,6 +12,7 @@ namespace {
 /// False if none was ready.
 bool give_some_turns(engine& core, timeline& ticks) noexcept {
     if (&ticks == &core.queue.main_timeline()) return run_table(core);
+    core.queue.table().forget_changes();
     strand* next = core.queue.take_next(ticks);
     if (next) take_turn_apart(core, owner_of(*next), *next);
     return next != nullptr;

@@ -75,7 +75,8 @@ COFRAME_INLINE void end_turn(engine& core, script& owner) noexcept {
         core.trail = {};
 }
 
-/// Files a strand that has asked for execution::sleep_time. False if its credit covers that.
+/// Files a strand that has asked for execution::sleep_time. False if it goes straight on, since its credit
+/// covers that.
 COFRAME_INLINE bool fall_asleep(engine& core, script& owner, strand& runner) noexcept {
     if (core.sleep_time == for_ever) [[unlikely]] {
         runner.become(strand_status::sleeping);
@@ -90,7 +91,10 @@ COFRAME_INLINE bool fall_asleep(engine& core, script& owner, strand& runner) noe
     }
     runner.set_time(runner.time() - core.sleep_time);
     stop_if_runaway(owner, core.guard.count_wait(owner, runner));
-    return false;
+    if (&runner == &owner || core.sleep_time == frame_time{} || owner.fate != cancel_reason::none)
+        return false;
+    as_branch(runner).set_deadline(runner.scope->now() - runner.time());
+    return gives_way(core, as_branch(runner));
 }
 
 /// Acts on why `runner` gave control back. Gives the strand that goes on at once, if any.
@@ -117,6 +121,11 @@ COFRAME_INLINE strand* follow(engine& core, script& owner, strand& runner) noexc
         if (!fall_asleep(core, owner, runner)) return &runner;
     } else if (reason == yield_reason::forked) {
         return start_branch(core, join_of(runner));
+    } else if (reason == yield_reason::covered) [[unlikely]] {
+        if (!gives_way(core, as_branch(runner))) {
+            runner.wait = nullptr;
+            return &runner;
+        }
     } else if (reason != yield_reason::blocked) {
         runner.set_time({});
         wait_for_next_tick(core, owner, runner);

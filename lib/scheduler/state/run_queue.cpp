@@ -5,6 +5,7 @@ namespace coframe::detail {
 /// A script that has been withdrawn keeps its link for its canceller's list.
 COFRAME_INLINE void run_queue::mark(script& owner) noexcept {
     if (is_skipped(scope_of(owner))) [[unlikely]] {
+        table_.note_reorder();
         if (!owner.link<>::is_linked() && owner.status() != strand_status::ended)
             scope_of(owner).time_source->ready.push(owner);
         return;
@@ -19,7 +20,11 @@ COFRAME_INLINE void run_queue::unmark(script& owner) noexcept {
     if (is_skipped(scope_of(owner)) && owner.status() != strand_status::ended) owner.link<>::unlink();
 }
 
-void run_queue::enqueue_elsewhere(strand& runner) noexcept {
+void run_queue::make_ready_elsewhere(strand& runner) noexcept {
+    if (is_branch(runner) && runner.status() == strand_status::next_tick)
+        as_branch(runner).set_deadline(for_ever);
+    runner.unlink();
+    runner.become(strand_status::ready);
     script& owner = owner_of(runner);
     if (&owner != &runner) join_of(owner).ready.push(as_branch(runner));
     mark(owner);
@@ -69,7 +74,7 @@ void run_queue::take_out(strand& runner) noexcept {
 }
 
 strand& run_queue::take_next_branch(script& owner) noexcept {
-    branch& next = *join_of(owner).ready.top();
+    branch& next = join_of(owner).ready.first();
     take_out(next);
     return next;
 }
@@ -101,6 +106,7 @@ void run_queue::look_at_sleeper(strand& sleeper) noexcept {
     const frame_time now = sleeper.scope->now();
     const frame_time left = sleeper.time() - now;
     if (!left.is_used_up()) return file(sleeper, left);
+    if (is_branch(sleeper)) as_branch(sleeper).set_deadline(sleeper.time());
     sleeper.set_time(now - sleeper.time());
     make_ready(sleeper);
     prefetch_frame(sleeper.leaf);

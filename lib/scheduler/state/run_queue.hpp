@@ -37,9 +37,9 @@ public:
 
     void make_ready(strand& runner) noexcept {
         COFRAME_ASSERT(!runner.is_in_lane());
+        if (is_branch(runner) || is_skipped(scope_of(runner))) return make_ready_elsewhere(runner);
         runner.unlink();
         runner.become(strand_status::ready);
-        if (is_branch(runner) || is_skipped(scope_of(runner))) return enqueue_elsewhere(runner);
         const script_table::place at = table_.place_of(static_cast<script&>(runner));
         at.turn().target = runner.leaf;
         table_.set_ready(at, at.bit());
@@ -89,7 +89,7 @@ public:
     void take_out(strand& runner) noexcept;
 
 private:
-    void enqueue_elsewhere(strand& runner) noexcept;
+    void make_ready_elsewhere(strand& runner) noexcept;
     void dequeue(strand& runner) noexcept;
     void mark(script& owner) noexcept;
     void unmark(script& owner) noexcept;

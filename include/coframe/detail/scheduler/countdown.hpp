@@ -78,6 +78,11 @@ public:
         return total_ != for_ever && (total_ - passed()).is_used_up();
     }
 
+    /// For one that ends.
+    [[nodiscard]] frame_time deadline() const noexcept {
+        return frame_time{start_frames_, start_part_} + total_;
+    }
+
     /// How much of the total has passed, from 0 to 1.
     [[nodiscard]] float share(const strand&) const noexcept {
         const float part = share_unless_over();

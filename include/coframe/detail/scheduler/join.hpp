@@ -1,32 +1,13 @@
 #pragma once
 
 #include <coframe/detail/memory/ref.hpp>
+#include <coframe/detail/scheduler/branch.hpp>
 #include <coframe/detail/scheduler/waiter.hpp>
-#include <coframe/detail/support/heap.hpp>
 
 #include <cstddef>
 #include <cstdint>
 
 namespace coframe::detail {
-
-struct join;
-
-/// One argument of a combinator, running in its script's place.
-struct branch : strand, heap_node {
-    // With a defaulted one, g++ clears an array of branches by a string instruction that is slow to start.
-    branch() noexcept {} // NOLINT(modernize-use-equals-default)
-
-    join* parent = nullptr;
-    std::uint32_t free_waits = 0; // the runaway_guard's
-
-    /// Left to right, through nested combinators too.
-    [[nodiscard]] bool precedes(const branch& other) const noexcept {
-        return parent == other.parent ? this < &other : precedes_cousin(other);
-    }
-
-private:
-    [[nodiscard]] bool precedes_cousin(const branch& other) const noexcept;
-};
 
 /// What it means to a combinator that one of its branches is abandoned.
 enum class branch_loss : std::uint8_t {
@@ -69,7 +50,7 @@ struct join : waiter {
     // each tick.
     bool ticking_is_sorted = true;
     bool starting = true;
-    heap<branch> ready;
+    branch_queue ready;
     list<strand> ticking;
 
     const join_policy* policy;

@@ -111,6 +111,7 @@ enum class yield_reason : std::uint8_t {
     polls,      // its waiter is to be asked in each tick
     blocked,
     forked,
+    covered,   // it is a branch, and its waiter's deadline has passed already
     wait_over, // a direct_poll says that its wait has ended
 };
 

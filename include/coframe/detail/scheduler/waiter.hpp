@@ -58,6 +58,9 @@ public:
     /// For a waiter that is asked in each tick: its polled_directly base, if it has one.
     [[nodiscard]] virtual direct_poll* direct() noexcept { return nullptr; }
 
+    /// For a length or an animation that is over: when that was, in its scope's time. Otherwise for_ever.
+    [[nodiscard]] virtual frame_time deadline() const noexcept { return for_ever; }
+
     /// What its poll() says while the wait goes on.
     [[nodiscard]] virtual verdict while_waiting() const noexcept { return verdict::try_next_tick; }
 
@@ -104,6 +107,11 @@ protected:
     bool block() noexcept;
     bool block_until_next_tick() noexcept;
     bool block_for_ever() noexcept; // it is abandoned in its turn
+
+    /// For a branch whose deadline() has passed: it is ready at once, behind those with an earlier one.
+    bool yield_to_earlier_deadlines() noexcept;
+
+    [[nodiscard]] bool is_in_branch() const noexcept { return strand_->slot == strand::no_slot; }
 
     /// begin() and block() in one, for a wait that has just joined a list. It leaves that list again if the
     /// script is to be destroyed here. Returns true.

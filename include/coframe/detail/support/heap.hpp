@@ -9,9 +9,13 @@ struct heap_node {
     heap_node* previous = nullptr; // the sibling before, or the parent of a first child
 };
 
-/// An intrusive pairing heap: it owns nothing and never allocates. T derives from heap_node and has a
-/// `precedes(const T&)`.
 template <class T>
+bool by_precedes(const T& a, const T& b) noexcept {
+    return a.precedes(b);
+}
+
+/// An intrusive pairing heap: it owns nothing and never allocates. T derives from heap_node.
+template <class T, bool (*Precedes)(const T&, const T&) noexcept = by_precedes<T>>
 class heap {
 public:
     [[nodiscard]] bool empty() const noexcept { return top_ == nullptr; }
@@ -36,7 +40,7 @@ public:
 private:
     static heap_node* meld(heap_node* a, heap_node* b) noexcept {
         if (!a || !b) return a ? a : b;
-        const bool b_first = static_cast<T*>(b)->precedes(*static_cast<T*>(a));
+        const bool b_first = Precedes(*static_cast<T*>(b), *static_cast<T*>(a));
         heap_node* upper = b_first ? b : a;
         heap_node* lower = b_first ? a : b;
         lower->sibling = upper->child;

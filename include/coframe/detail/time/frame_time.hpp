@@ -46,6 +46,10 @@ struct frame_time {
         return {a.frames - b.frames - borrow, borrow ? a.part + parts_per_frame - b.part : a.part - b.part};
     }
 
+    friend bool operator<(frame_time a, frame_time b) noexcept {
+        return a.frames != b.frames ? a.frames < b.frames : a.part < b.part;
+    }
+
     friend bool operator==(frame_time, frame_time) noexcept = default;
 };
 

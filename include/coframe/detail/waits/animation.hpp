@@ -14,6 +14,7 @@ public:
 
     verdict poll() override;
     [[nodiscard]] verdict while_waiting() const noexcept final { return verdict::go_next_tick; }
+    [[nodiscard]] frame_time deadline() const noexcept final;
     bool step_aside() noexcept final;
     [[nodiscard]] const char* kind() const noexcept final { return "animation"; }
     void describe(wait_details& details) const final { details.left = clock_.left(waiting()); }
