@@ -45,8 +45,9 @@ private:
     detail::owner<detail::mailbox> box_;
 };
 
-/// Tells the scripts that are waiting at that moment, and remembers nothing. Awaiting it gives a copy of the
-/// next value. It can move while scripts wait; destroying it abandons those that it has not woken.
+/// Tells the scripts that are waiting at that moment. Awaiting it gives a copy of the next value. Values that
+/// come between a script's waking and its turn are kept for it, until it next suspends. An event can move
+/// while scripts wait; destroying it abandons those that it has not woken.
 template <event_value T = void>
 class event {
 public:

@@ -115,7 +115,7 @@ void validate(const scheduler& scripts) noexcept {
     validate_table(core.queue.table());
     COFRAME_VALID(root.size == core.queue.table().size() && branches == core.queue.branch_count());
     if (core.is_entered()) return;
-    COFRAME_VALID(!core.current && !core.error && !core.trail && !core.cut_short &&
+    COFRAME_VALID(!core.current && !core.error && !core.trail && !core.kept && !core.cut_short &&
                   !core.skips.any_deferred());
     COFRAME_VALID(root.dying == 0 && root.postponed == 0 && core.cancels.depth == 0 &&
                   core.guard.spawn_depth == 0);

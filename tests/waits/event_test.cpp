@@ -25,13 +25,13 @@ TEST_CASE_METHOD(stage, "The sender goes on first, and each waiter wakes once, i
     CHECK(news_by(12) == "sender@10 first@10 third@10");
 }
 
-TEST_CASE_METHOD(hit_stage, "An event remembers nothing, and a waiter gets the first value only") {
+TEST_CASE_METHOD(hit_stage, "An event remembers nothing for a script that it has not woken") {
     hit.notify(1);
     s.spawn(in_turn(report(as_task(hit)), report(as_task(hit))));
     CHECK(news_by(2).empty());
     hit.notify(2);
     hit.notify(3);
-    CHECK(news_by(4) == "2@3");
+    CHECK(news_by(4) == "2@3 3@3");
 }
 
 TEST_CASE_METHOD(stage, "Each waiter and subscriber gets a copy of its own") {

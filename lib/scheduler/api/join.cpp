@@ -52,6 +52,8 @@ bool join::suspend(promise_base& caller) noexcept {
         next->scope = forker->scope;
         next->set_time(forker->time());
     }
+    if (caller.runtime->kept) [[unlikely]]
+        kept = caller.runtime->kept;
     forker->wait = this;
     forker->has_branches = true;
     forker->become(strand_status::forked);

@@ -118,6 +118,10 @@ void waiter::rethrow_if_failed() const {
     runtime_of(*strand_).rethrow_if_failed();
 }
 
+void waiter::leave_kept(ref<counted> values) const noexcept {
+    runtime_of(*strand_).kept = std::move(values);
+}
+
 void forgive_waits(strand& runner) noexcept {
     owner_of(runner).waits = 0;
 }

@@ -48,18 +48,23 @@ strand* after_suspension(engine& core, strand& runner) noexcept {
         if (!siblings.starting) break;
         if (siblings.started != siblings.size) {
             branch& next = siblings.branches[siblings.started];
+            if (siblings.kept) [[unlikely]]
+                core.kept = siblings.kept;
             if (next.leaf) return start_branch(core, siblings);
             COFRAME_ASSERT(siblings.started + 1 == siblings.size);
             if (!start_bare_branch(core, siblings, next)) return end_branch(core, next);
         }
         siblings.starting = false;
+        if (siblings.kept) [[unlikely]]
+            siblings.kept = {};
         stopped = siblings.forker;
     }
     return nullptr;
 }
 
 bool gives_way(engine& core, branch& over) noexcept {
-    const bool is_script_next = !over.parent->starting && !core.queue.table().is_reordered() &&
+    // Dropping kept values runs destructors, which is left to the end of the turn.
+    const bool is_script_next = !over.parent->starting && !core.kept && !core.queue.table().is_reordered() &&
                                 core.observers.empty() && !scope_of(over).is_paused;
     if (is_script_next && is_first_among_ready(over)) return false;
     core.queue.make_ready(over);

@@ -16,9 +16,11 @@ execution& engine::of(const scheduler& outside) noexcept {
     return *outside.engine_;
 }
 
-COFRAME_RARE void reentry_guard::swap_errors() noexcept {
+COFRAME_RARE void reentry_guard::swap_passing_state() noexcept {
     std::swap(error_, core_.error);
     std::swap(trail_, core_.trail);
+    std::swap(kept_, core_.kept);
+    has_swapped_ = true;
 }
 
 COFRAME_RARE void reentry_guard::run_last_skips() const noexcept {

@@ -128,8 +128,8 @@ public:
             core.current = nullptr;
         }
         generation_ = core.guard.generation;
-        if (core.error || core.trail) [[unlikely]]
-            swap_errors();
+        if (core.error || core.trail || core.kept) [[unlikely]]
+            swap_passing_state();
     }
     reentry_guard(const reentry_guard&) = delete;
 
@@ -137,8 +137,8 @@ public:
         if (core_.entries_ == 1 && core_.skips.any_deferred()) [[unlikely]]
             run_last_skips();
         --core_.entries_;
-        if (error_ || trail_) [[unlikely]]
-            swap_errors();
+        if (has_swapped_) [[unlikely]]
+            swap_passing_state();
         core_.guard.generation = generation_;
         core_.reason = reason_;
         core_.current = current_;
@@ -146,7 +146,7 @@ public:
     }
 
 private:
-    void swap_errors() noexcept;
+    void swap_passing_state() noexcept;
     void run_last_skips() const noexcept;
 
     engine& core_;
@@ -156,6 +156,8 @@ private:
     whereabouts whereabouts_ = std::exchange(this_threads, {nullptr, &core_});
     std::exception_ptr error_;
     ref<failure_trail> trail_;
+    ref<counted> kept_;
+    bool has_swapped_ = false;
 };
 
 // The ways to an engine from outside this folder. A scope has none once its scheduler is gone.

@@ -62,6 +62,8 @@ COFRAME_INLINE void begin_turn(engine& core, script& owner) noexcept {
 
 COFRAME_INLINE void end_turn(engine& core, script& owner) noexcept {
     core.current = nullptr;
+    if (core.kept) [[unlikely]]
+        core.kept = {};
     if (owner.leaf && owner.fate == cancel_reason::none)
         core.tell_of(owner, [](observer& listener, const script_info& info) { listener.on_suspend(info); });
 

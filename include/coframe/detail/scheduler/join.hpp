@@ -59,6 +59,7 @@ struct join : waiter {
     script* owner = nullptr;
     strand* jump = nullptr; // an ancestor of the branches, for comparing two in logarithmic time
     ref<counted> note;      // a recorder's, to know the branches by after they have gone
+    ref<counted> kept;      // the forker's execution::kept, until all the branches have started
     std::uint32_t size;
     std::uint32_t live;
     std::uint32_t started = 0;

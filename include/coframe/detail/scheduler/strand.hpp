@@ -1,6 +1,7 @@
 #pragma once
 
 #include <coframe/assert.hpp>
+#include <coframe/detail/memory/ref.hpp>
 #include <coframe/detail/support/list.hpp>
 #include <coframe/detail/time/local_clock.hpp>
 #include <coframe/script_state.hpp>
@@ -127,6 +128,9 @@ struct execution {
     std::uint64_t frame = 0;
     /// An exception on its way to the task that will be resumed next.
     std::exception_ptr error;
+    /// The values that an event has kept for the running strand. They travel as credit does, and since a wait
+    /// that suspends drops them, none outlast a turn.
+    ref<counted> kept;
     std::int64_t longest_wait = 0;           // in frames
     const promise_base* cut_short = nullptr; // the task that is being destroyed at a co_await
 

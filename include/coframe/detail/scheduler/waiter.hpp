@@ -119,6 +119,9 @@ protected:
 
     void rethrow_if_failed() const;
 
+    /// Sets execution::kept, for a wait whose strand is running.
+    void leave_kept(ref<counted> values) const noexcept;
+
     /// The strand that waits, from begin() on.
     [[nodiscard]] strand& waiting() const noexcept { return *strand_; }
 
