@@ -6,23 +6,13 @@
 #include <utility>
 
 namespace coframe::detail {
-namespace {
-
-script* running_survivor(const script_extras& extras) noexcept {
-    return extras.survivor && extras.survivor->state == script_state::running ? extras.survivor.get()
-                                                                              : nullptr;
-}
-
-} // namespace
 
 call_wait::~call_wait() {
     if (!started_) return;
     script_extras& extras = *target_->extras();
     extras.caller = nullptr;
+    extras.unlink();
     if (script* running = callee()) cancel(enter(*running), *running);
-    script* const survivor = callee() ? callee() : running_survivor(extras);
-    if (script_extras* own = owner_of(waiting()).extras(); own && survivor)
-        own->survivor = ref<script>{survivor};
     if (!extras.error) return;
 
     // The caller was cancelled between the failure and its own turn.
@@ -35,14 +25,18 @@ call_wait::~call_wait() {
 bool call_wait::suspend(promise_base& caller) {
     require_same_side(home_);
     if (!begin(caller)) return true;
-    target_->need_extras().caller = &waiting();
+    script_extras& own = owner_of(waiting()).need_extras();
+    script_extras& extras = target_->need_extras();
+    extras.caller = &waiting();
+    extras.record = target_.get();
     if (recorder* keeper = recorder_of(waiting()); keeper && home_) record_with(*target_, *keeper, *home_);
     launch(home_.get(), *target_);
     started_ = true;
 
     const script_state state = target_->state;
     if (state == script_state::running) {
-        target_->extras()->joiners.push_back(*this);
+        own.callees.push_back(extras);
+        extras.joiners.push_back(*this);
         return block();
     }
     if (poll() == verdict::abandon) return block_for_ever();
@@ -64,16 +58,6 @@ waiter::verdict call_wait::poll() noexcept {
 
 script* call_wait::callee() const noexcept {
     return target_->state == script_state::running ? target_.get() : nullptr;
-}
-
-void prepare_loan(strand& lender) {
-    owner_of(lender).need_extras();
-}
-
-void end_loan(const strand& lender, std::unique_ptr<loan> lent) noexcept {
-    COFRAME_ASSERT(owner_of(lender).extras());
-    if (script* survivor = running_survivor(*owner_of(lender).extras()))
-        survivor->extras()->loans.push_back(*lent.release());
 }
 
 } // namespace coframe::detail

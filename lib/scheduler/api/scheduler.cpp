@@ -1,3 +1,4 @@
+#include "../run/callers.hpp"
 #include "../run/teardown.hpp"
 #include "../run/ticks.hpp"
 
@@ -23,6 +24,7 @@ scheduler::scheduler(timer_options options) : timer_(std::move(options)) {
 scheduler::~scheduler() {
     if (engine_->is_entered()) detail::fatal("a scheduler was destroyed from inside one of its own scripts");
     detail::require_same_side_or_abort(engine_, "a scheduler");
+    detail::stop_waiting_for_callees(*engine_, *home_);
     detail::close(*engine_, *home_);
     for (detail::scope_state* inner = home_.get(); inner; inner = inner->next(*home_)) inner->orphan();
     if (engine_->hooks.mail) engine_->hooks.mail->close();

@@ -24,7 +24,8 @@ namespace coframe::detail {
 /// The cancels that are under way inside each other's destructors.
 struct cancel_nest {
     unsigned depth = 0;
-    list<strand> put_off; // scripts for which it was too deep
+    list<strand> put_off;  // scripts for which it was too deep
+    bool are_last = false; // the scheduler is being destroyed
 };
 
 /// What is kept for the start of a round, or for a moment when nothing is ready.

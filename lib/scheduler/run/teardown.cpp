@@ -1,5 +1,6 @@
 #include "teardown.hpp"
 
+#include "callers.hpp"
 #include "starts.hpp"
 #include "turns.hpp"
 
@@ -126,6 +127,8 @@ void abandon(engine& core, script& owner, strand& runner) noexcept {
 }
 
 void destroy(engine& core, script& record, script_state outcome) noexcept {
+    if (record.extras() && outcome == script_state::cancelled && !core.error && waits_for_callee(record))
+        return;
     record.busy = true;
     if (record.fate == cancel_reason::refused && !core.error) [[unlikely]] {
         core.error = record.extras()->failure;
@@ -156,13 +159,16 @@ void conclude(engine& core, script& record, script_state outcome) noexcept {
 
     if (script_extras* extras = record.extras()) {
         while (waiter* joiner = extras->joiners.front()) joiner->wake();
-        while (loan* lent = extras->loans.pop_front()) delete lent;
+        extras->unlink();
     }
     core.tell_of(record,
                  [&](observer& listener, const script_info& info) { listener.on_end(info, outcome); });
     if (outcome == script_state::failed) [[unlikely]]
         pass_failure_on(core, record);
-    if (record.extras() && record.extras()->closes_scope) close(core, home);
+    if (record.extras()) {
+        if (record.extras()->closes_scope) close(core, home);
+        release_callers(record);
+    }
     if (was_dying) start_restarts(core, home);
     home.refs > 1 ? static_cast<void>(--home.refs) : release(home);
     release(record);

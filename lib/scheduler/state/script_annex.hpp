@@ -4,7 +4,6 @@
 
 #include <coframe/detail/memory/ref.hpp>
 #include <coframe/detail/memory/text.hpp>
-#include <coframe/detail/scheduler/loan.hpp>
 #include <coframe/detail/scheduler/spawner.hpp>
 #include <coframe/detail/scheduler/waiter.hpp>
 
@@ -14,8 +13,8 @@
 
 namespace coframe::detail {
 
-/// What most scripts do without.
-struct script_extras : pooled {
+/// What most scripts do without. The link is for its caller's list of callees.
+struct script_extras : pooled, link<> {
     text name;
     ref<counted> result;
     list<waiter> joiners;
@@ -25,8 +24,9 @@ struct script_extras : pooled {
     std::exception_ptr error;
     ref<failure_trail> trail;
 
-    ref<script> survivor; // a callee, or a callee's, that was running when its caller was destroyed
-    list<loan> loans;     // which a survivor owns until it ends
+    script* record = nullptr;     // whose extras these are, if it has a caller
+    list<script_extras> callees;  // those that are still running
+    bool outlasts_callee = false; // it is cancelled, and is destroyed when a callee's code has stopped
 
     std::exception_ptr failure; // what ended it, for its handles
     ref<counted> recorded_by;   // a recorder

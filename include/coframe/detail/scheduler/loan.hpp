@@ -6,19 +6,15 @@
 
 namespace coframe::detail {
 
-/// Something that a wait lends to the code inside it. That code may be a callee of scope::run which cancels
-/// its caller, and so runs on for a moment after the wait is gone.
-class loan : public pooled, public link<> {
+/// Something that a wait lends to the code inside it. A caller outlasts its callees, so it needs no care.
+class loan : public pooled {
 public:
     loan() noexcept = default;
     loan(const loan&) = delete;
     virtual ~loan() = default;
 };
 
-/// To be called before the strand lends anything.
-void prepare_loan(strand& lender);
-
-/// Destroys it now, or else when such a callee has stopped.
-void end_loan(const strand& lender, std::unique_ptr<loan> lent) noexcept;
+inline void prepare_loan(strand&) {}
+inline void end_loan(const strand&, std::unique_ptr<loan>) noexcept {}
 
 } // namespace coframe::detail
