@@ -19,8 +19,8 @@ class engine;
 
 /// Runs scripts, one fixed frame at a time. One thread at a time may use it, with its scopes and handles.
 ///
-/// Calling tick, advance, update or flush from one of its scripts throws std::logic_error. Each of them
-/// throws script_error, after finishing its frame, if a script has failed and there is no handler.
+/// Calling tick, advance or update from one of its scripts throws std::logic_error. They and flush
+/// throw script_error, after finishing its frame, if a script has failed and there is no handler.
 class scheduler : public detail::spawner {
 public:
     /// Runs at 60 frames a second.
@@ -54,7 +54,8 @@ public:
         return tick_for(timer_.run(elapsed));
     }
 
-    /// Resumes what is ready. No time passes.
+    /// Resumes what is ready. No time passes. From a script, that is put off until the scheduler has
+    /// control again.
     void flush();
 
     /// Updates and sleeps until no script is left.

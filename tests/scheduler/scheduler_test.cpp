@@ -87,10 +87,10 @@ TEST_CASE("run_until_done returns when the last script of any scope has ended") 
 
 TEST_CASE("Driving a scheduler from its own script is a call in the wrong state, which changes nothing") {
     using call = std::pair<const char*, void (*)(scheduler&)>;
-    const call misuse = GENERATE(
-        call{"tick", [](scheduler& s) { s.tick(); }}, call{"flush", [](scheduler& s) { s.flush(); }},
-        call{"update", [](scheduler& s) { s.update(); }}, call{"update", [](scheduler& s) { s.update(1s); }},
-        call{"run_until_done", [](scheduler& s) { s.run_until_done(); }});
+    const call misuse = GENERATE(call{"tick", [](scheduler& s) { s.tick(); }},
+                                 call{"update", [](scheduler& s) { s.update(); }},
+                                 call{"update", [](scheduler& s) { s.update(1s); }},
+                                 call{"run_until_done", [](scheduler& s) { s.run_until_done(); }});
     scheduler s;
     std::string refusal;
     const auto attempt = [&] { refusal = thrown_by<std::logic_error>([&] { misuse.second(s); }); };
@@ -141,4 +141,33 @@ TEST_CASE_METHOD(stage, "Destroying a scheduler cancels every script, newest fir
     CHECK(survivor.size() == 0);
     CHECK(survivor.spawn(watched("too late")).state() == script_state::cancelled);
     CHECK(news().empty());
+}
+
+TEST_CASE_METHOD(stage, "A flush from inside a script is put off until the scheduler has control") {
+    event<> bell;
+    const auto ring = [&] {
+        bell.notify();
+        s.flush();
+        note("rang");
+    };
+    s.spawn(after(bell, "heard"));
+    SECTION("in a tick") {
+        s.spawn(then(next_frame, ring));
+        CHECK(news_by(1) == "rang@1 heard@1");
+    }
+    SECTION("in a spawn") {
+        s.spawn(ring);
+        CHECK(news() == "rang@0 heard@0");
+    }
+    SECTION("in a cancel") {
+        s.spawn(on_destruction(ring)).cancel();
+        CHECK(news() == "rang@0 heard@0");
+    }
+    SECTION("in a skip") {
+        const scope scene = s.make_scope();
+        scene.spawn(then(1s, ring));
+        CHECK(scene.skip() == skip_result::done);
+        CHECK(news() == "rang@0 heard@0");
+    }
+    CHECK(s.size() == 0);
 }

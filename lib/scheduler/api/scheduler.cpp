@@ -59,9 +59,9 @@ void scheduler::tick() {
 }
 
 void scheduler::flush() {
-    require_outside("flush");
-    detail::flush(*engine_);
-    engine_->failures.raise();
+    detail::require_same_side(engine_, "a scheduler");
+    detail::flush(detail::enter(*engine_));
+    if (!engine_->is_entered()) engine_->failures.raise();
 }
 
 std::uint64_t scheduler::update() {

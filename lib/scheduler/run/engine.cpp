@@ -1,6 +1,7 @@
 #include "engine.hpp"
 
 #include "skips.hpp"
+#include "ticks.hpp"
 
 #include <coframe/detail/scheduler/countdown.hpp>
 #include <coframe/scheduler.hpp>
@@ -23,8 +24,9 @@ COFRAME_RARE void reentry_guard::swap_passing_state() noexcept {
     has_swapped_ = true;
 }
 
-COFRAME_RARE void reentry_guard::run_last_skips() const noexcept {
+COFRAME_RARE void reentry_guard::run_deferred() const noexcept {
     run_deferred_skips(core_, false);
+    if (core_.hooks.wants_flush) run_flush(core_);
 }
 
 } // namespace coframe::detail

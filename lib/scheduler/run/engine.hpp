@@ -33,6 +33,7 @@ struct round_hooks {
     ref<inbox> mail; // made when it is first needed
     list<idle_hook> at_start;
     list<idle_hook> when_idle;
+    bool wants_flush = false; // one was asked for while the scheduler was entered
 };
 
 /// All that a scheduler keeps for the sake of recorders.
@@ -117,7 +118,8 @@ struct whereabouts {
 extern constinit thread_local whereabouts this_threads;
 
 /// Brackets anything that runs the user's code from a call of the user's, which may itself come from a
-/// script. It puts that script's state aside, and carries out deferred skips when the outermost ends.
+/// script. It puts that script's state aside, and carries out deferred skips and flushes when the outermost
+/// ends.
 class reentry_guard {
 public:
     COFRAME_INLINE explicit reentry_guard(engine& core) noexcept
@@ -135,8 +137,8 @@ public:
     reentry_guard(const reentry_guard&) = delete;
 
     COFRAME_INLINE ~reentry_guard() {
-        if (core_.entries_ == 1 && core_.skips.any_deferred()) [[unlikely]]
-            run_last_skips();
+        if (core_.entries_ == 1 && (core_.skips.any_deferred() || core_.hooks.wants_flush)) [[unlikely]]
+            run_deferred();
         --core_.entries_;
         if (has_swapped_) [[unlikely]]
             swap_passing_state();
@@ -148,7 +150,7 @@ public:
 
 private:
     void swap_passing_state() noexcept;
-    void run_last_skips() const noexcept;
+    void run_deferred() const noexcept;
 
     engine& core_;
     strand* current_;

@@ -11,7 +11,11 @@ namespace {
 
 /// False if none was ready.
 bool give_some_turns(engine& core, timeline& ticks) noexcept {
-    if (&ticks == &core.queue.main_timeline()) return run_table(core);
+    if (&ticks == &core.queue.main_timeline()) {
+        // The round under way does all else that a flush would.
+        if (std::exchange(core.hooks.wants_flush, false) && core.hooks.mail) core.hooks.mail->deliver();
+        return run_table(core);
+    }
     core.queue.table().forget_changes();
     strand* next = core.queue.take_next(ticks);
     if (next) take_turn_apart(core, owner_of(*next), *next);
@@ -72,7 +76,13 @@ void advance(engine& core, double seconds) noexcept {
 }
 
 void flush(engine& core) noexcept {
-    const reentry_guard inside{core};
+    if (core.is_entered() && core.recording.drops_skips) return;
+    const reentry_guard inside{core}; // the outermost of these carries it out
+    core.hooks.wants_flush = true;
+    core.queue.table().note_reorder();
+}
+
+void run_flush(engine& core) noexcept {
     core.guard.begin_round();
     take_in_news(core);
     core.recording.is_flushing = true;

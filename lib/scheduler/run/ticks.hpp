@@ -10,7 +10,11 @@ void tick(engine& core, frame_time elapsed, double seconds) noexcept;
 /// The same for a step of the host's, which has been checked.
 void advance(engine& core, double seconds) noexcept;
 
+/// Flushes now, or defers that if the scheduler has been entered.
 void flush(engine& core) noexcept;
+
+/// For a scheduler that has been entered, and is giving no turn.
+void run_flush(engine& core) noexcept;
 
 /// Counts a tick of the scheduler's timeline or a skip's, and makes ready all that is due.
 void begin_tick(engine& core, timeline& ticks, frame_time elapsed, double seconds) noexcept;
