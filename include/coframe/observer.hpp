@@ -17,6 +17,8 @@ struct script_info {
     std::uint64_t id;      ///< From 1, in spawn order, as in a snapshot.
     std::string_view name; ///< The name that it was given, or else its function's.
     std::uint64_t frame;   ///< scheduler::frame()
+    const char* file = ""; ///< The source of its first task. It is empty if that is one of coframe's own.
+    int line = 0;          ///< That task's first line, or with g++ its last.
 };
 
 /// Override what you want to hear of, and pass it to scheduler::observe(). An observer may do what a script
@@ -41,6 +43,12 @@ public:
     virtual void on_suspend(const script_info&) {}
     /// A script has ended, in its turn or between turns.
     virtual void on_end(const script_info&, script_state) {}
+
+    /// Some of a script's code is about to run: a turn, a condition, an animation's call or its destructors.
+    /// This and on_leave nest strictly, so a profiler can open and close a zone with them.
+    virtual void on_enter(const script_info&) {}
+    /// The code that the innermost on_enter was for has stopped.
+    virtual void on_leave(const script_info&) {}
 
     /// Stops observing any scheduler. Safe at any time, also after the scheduler is gone.
     void detach() noexcept;

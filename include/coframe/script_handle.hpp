@@ -4,6 +4,7 @@
 #include <coframe/script_state.hpp>
 
 #include <chrono>
+#include <cstdint>
 #include <exception>
 #include <optional>
 #include <type_traits>
@@ -24,6 +25,9 @@ public:
 
     /// Running until the script has been destroyed, and then how it ended.
     [[nodiscard]] script_state state() const noexcept;
+
+    /// The number by which observers and snapshots know it. It is 0 if no scheduler took the script.
+    [[nodiscard]] std::uint64_t id() const noexcept;
 
     /// Whether the script has ended, in any way.
     [[nodiscard]] bool done() const noexcept { return state() != script_state::running; }

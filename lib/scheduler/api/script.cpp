@@ -39,7 +39,7 @@ counted& result_of(const script& record) noexcept {
 bool take_name::suspend(promise_base& caller) const noexcept {
     engine& core = enter(caller);
     script& owner = owner_of(*core.current);
-    if (!owner.function) owner.function = first_task_->function;
+    if (!owner.function) name_after(core, owner, *first_task_);
     if (owner.has_name()) announce(core, owner);
     return stops_here(core, owner);
 }
@@ -72,6 +72,10 @@ const char* to_string(script_state state) noexcept {
 
 script_state script_handle<>::state() const noexcept {
     return record_ ? record_->state : script_state::cancelled;
+}
+
+std::uint64_t script_handle<>::id() const noexcept {
+    return record_ ? record_->id : 0;
 }
 
 void script_handle<>::cancel() const noexcept {

@@ -74,7 +74,19 @@ public:
     template <class Call>
     void tell_of(const script& record, Call call) noexcept {
         if (!observers.empty()) [[unlikely]]
-            tell_each_of(record, call);
+            tell_of(record, observers.newest(), call);
+    }
+
+    /// The same for the observers up to that one.
+    template <class Call>
+    COFRAME_APART void tell_of(const script& record, std::uint64_t newest, Call call) noexcept {
+        guard.act_for(record);
+        script_info info{record.id, record.name(), frame};
+        if (const script_extras* extras = record.extras(); extras && extras->file) {
+            info.file = extras->file;
+            info.line = extras->line;
+        }
+        observers.tell_up_to(newest, failures, frame, [&](observer& listener) { call(listener, info); });
     }
 
     ref<failure_trail> trail; // of `error`
@@ -98,13 +110,6 @@ private:
     template <class Call>
     COFRAME_APART void tell_each(Call call) noexcept {
         observers.tell(failures, frame, call);
-    }
-
-    template <class Call>
-    COFRAME_APART void tell_each_of(const script& record, Call call) noexcept {
-        guard.act_for(record);
-        const script_info info{record.id, record.name(), frame};
-        observers.tell(failures, frame, [&](observer& listener) { call(listener, info); });
     }
 
     unsigned entries_ = 0;

@@ -37,8 +37,12 @@ COFRAME_INLINE void start(engine& core, script& record) noexcept {
     if (scope_of(record).is_paused) [[unlikely]]
         return set_aside(record);
     ++core.guard.spawn_depth;
-    begin_turn(core, record);
-    play(core, record, &record);
+    record.busy = true;
+    {
+        const script_zone zone{core, record};
+        begin_turn(core, record);
+        play(core, record, &record);
+    }
     --core.guard.spawn_depth;
 }
 

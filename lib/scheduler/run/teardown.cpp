@@ -25,6 +25,7 @@ strand* next_to_dismantle(engine& core, strand& runner) noexcept {
     if (!callee || callee->busy || &engine_of(*callee) != &core) return nullptr;
     condemn(*callee, cancel_reason::cancelled);
     callee->busy = true;
+    if (!core.observers.empty()) open_zone(core, *callee);
     return callee;
 }
 
@@ -99,7 +100,9 @@ void dismantle(engine& core, strand& top) noexcept {
         } else {
             script& callee = owner_of(*runner);
             runner = callee.extras()->caller;
+            const bool is_in_zone = callee.extras()->zone_told_to != 0;
             conclude(core, callee, script_state::cancelled);
+            if (is_in_zone) close_zone(core, callee);
         }
     }
 }
@@ -130,6 +133,7 @@ void destroy(engine& core, script& record, script_state outcome) noexcept {
     if (record.extras() && outcome == script_state::cancelled && !core.error && waits_for_callee(record))
         return;
     record.busy = true;
+    const script_zone zone{core, record};
     if (record.fate == cancel_reason::refused && !core.error) [[unlikely]] {
         core.error = record.extras()->failure;
         core.trail = std::move(record.extras()->trail);

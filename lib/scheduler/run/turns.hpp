@@ -3,6 +3,7 @@
 #include "branches.hpp"
 #include "engine.hpp"
 #include "teardown.hpp"
+#include "zones.hpp"
 
 // One turn of a script in the general form. Most of it is inline, since starting a script and picking one
 // both end in it.
@@ -179,6 +180,7 @@ COFRAME_INLINE void follow_verdict(engine& core, script& owner, strand& runner,
 
 COFRAME_INLINE void take_turn_even_if_paused(engine& core, script& owner, strand& runner) noexcept {
     owner.busy = true;
+    const script_zone zone{core, owner};
     core.current = &runner;
     follow_verdict(core, owner, runner, runner.wait ? ask(core, *runner.wait) : waiter::verdict::resume);
 }

@@ -40,7 +40,14 @@ public:
     /// One that is added meanwhile does not hear it, so leaving and coming back cannot make a loop.
     template <class Call>
     void tell(failure_log& failures, std::uint64_t frame, Call call) noexcept {
-        const std::uint64_t newest = serials_;
+        tell_up_to(serials_, failures, frame, call);
+    }
+
+    /// The number of the last observer that was added, from 1.
+    [[nodiscard]] std::uint64_t newest() const noexcept { return serials_; }
+
+    template <class Call>
+    void tell_up_to(std::uint64_t newest, failure_log& failures, std::uint64_t frame, Call call) noexcept {
         walk here{seats_.front(), walks_};
         walks_ = &here;
         while (here.next && here.next->serial <= newest) {

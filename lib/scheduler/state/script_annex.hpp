@@ -28,6 +28,11 @@ struct script_extras : pooled, link<> {
     list<script_extras> callees;  // those that are still running
     bool outlasts_callee = false; // it is cancelled, and is destroyed when a callee's code has stopped
 
+    // These three are only for a script that is observed.
+    const char* file = nullptr; // of its first task
+    int line = 0;
+    std::uint64_t zone_told_to = 0; // while its zone is open, the newest observer that has heard of that
+
     std::exception_ptr failure; // what ended it, for its handles
     ref<counted> recorded_by;   // a recorder
     bool closes_scope = false;  // when it ends
