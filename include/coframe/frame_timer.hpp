@@ -78,6 +78,11 @@ public:
     void sleep_until_next() const;
 
 private:
+    friend class scheduler;
+
+    /// Counts a tick of the scheduler. True if it is for a frame of the same run() as the tick before.
+    [[nodiscard]] bool count_tick() noexcept;
+
     /// Whole frames and a part of one, in units that make both a frame and a nanosecond integers.
     struct span {
         std::uint64_t frames;
@@ -101,6 +106,8 @@ private:
     std::uint64_t phase_ = 0;            // units into the next frame
     std::uint64_t owed_ = 0;             // frames due and not given out
     std::uint64_t offered_ = 0;          // those of them that the last run() may still give
+    std::uint64_t given_ = 0;            // by the last run()
+    std::uint64_t ticked_ = 0;           // those of them that the scheduler has had a tick for
     std::uint64_t frame_ = 0;
     std::uint64_t dropped_ = 0;
     int lead_ = 0; // frames by which smoothing is ahead of the exact count: -1, 0 or 1

@@ -10,6 +10,8 @@ namespace coframe {
 /// Spreads work over ticks, so that it takes no more than so much real time in each. Await it before each
 /// piece of work: it goes on at once while time is left in this tick, and otherwise in a later one.
 ///
+/// The ticks that one run of the scheduler's timer gives count as one.
+///
 /// The time starts when a script first awaits the budget, or goes on from it, in a tick. Those that were put
 /// off go on in the next tick, longest waiter first, while time is left. The first always does, and paused
 /// ones are passed over. It can move while scripts wait, and destroying it abandons them. Awaiting one that

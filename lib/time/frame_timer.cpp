@@ -130,6 +130,7 @@ void frame_timer::advance_by_host(span step) noexcept {
 }
 
 void frame_timer::advance(span step) noexcept {
+    given_ = ticked_ = 0;
     phase_ += step.part;
     const std::uint64_t crossed = step.frames + phase_ / units_per_frame();
     phase_ %= units_per_frame();
@@ -159,8 +160,13 @@ std::uint64_t frame_timer::give(std::uint64_t most) noexcept {
     const std::uint64_t given = std::min(most, offered_);
     offered_ -= given;
     owed_ -= given;
+    given_ += given;
     frame_ += given;
     return given;
+}
+
+bool frame_timer::count_tick() noexcept {
+    return ticked_ < given_ && ++ticked_ > 1;
 }
 
 } // namespace coframe

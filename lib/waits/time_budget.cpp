@@ -27,7 +27,7 @@ void budget_state::orphan() noexcept {
 }
 
 void budget_state::note_tick(const tick_clock& clock) noexcept {
-    const tick_id tick{reinterpret_cast<std::uintptr_t>(&clock), clock.serial, clock.ticks};
+    const tick_id tick{reinterpret_cast<std::uintptr_t>(&clock), clock.serial, clock.ticks - clock.catch_ups};
     if (std::exchange(tick_, tick) == tick) return;
     ++period_;
     started_.reset();

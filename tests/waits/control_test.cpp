@@ -412,6 +412,18 @@ TEST_CASE_METHOD(budget_stage, "A budget lets through as many pieces in each tic
     CHECK(news_by(5) == "a@0 a@0 a@0 a@0 a@1 a@1 a@1 a@1 a@2 a@2");
 }
 
+TEST_CASE_METHOD(budget_stage, "The ticks of one run of the timer share a budget") {
+    const int loop = GENERATE(0, 1, 2);
+    s.spawn(worker("a", 100));
+    for (int picture = 0; picture < 2; ++picture) {
+        if (loop == 0) s.update(500ms);
+        if (loop == 1)
+            for ([[maybe_unused]] const std::uint64_t frame : s.timer().run(500ms)) s.tick();
+        if (loop == 2) run_to(s.frame() + s.timer().run(500ms).count());
+    }
+    CHECK(news_by(62) == "a@0 a@0 a@1 a@1 a@31 a@31 a@61 a@61 a@62 a@62");
+}
+
 TEST_CASE_METHOD(budget_stage, "Those that were put off go on longest waiter first, while time is left") {
     s.spawn(in_turn(next_frame, in_turn(next_frame, worker("late", 1))));
     s.spawn(in_turn(next_frame, worker("hog", 1, 5ms)));

@@ -54,6 +54,7 @@ void scheduler::advance_seconds(double seconds) {
 
 void scheduler::tick() {
     require_outside("tick");
+    if (timer_.count_tick()) engine_->queue.main_timeline().count_catch_up();
     detail::tick(*engine_, {1, 0}, 0);
     engine_->failures.raise();
 }

@@ -29,6 +29,9 @@ public:
                              clock_.time.part);
     }
 
+    /// Before count_tick(), for a tick that comes from the same run of the timer as the last.
+    void count_catch_up() noexcept { ++clock_.catch_ups; }
+
     /// Counts a tick. `seconds` is its length, which matters only if that is not one frame.
     void count_tick(frame_time elapsed, double seconds) noexcept {
         const frame_time before = std::exchange(clock_.time, clock_.time + elapsed);

@@ -11,6 +11,7 @@ namespace coframe::detail {
 struct tick_clock {
     std::uint64_t serial = 0; // tells it from clocks that were at its address before
     std::uint64_t ticks = 0;
+    std::uint64_t catch_ups = 0; // the ticks that came from the same run of the timer as the one before
     frame_time time;
     bool was_one_frame = true; // the last tick
     double seconds = 0;        // how long the last tick was, if it was not one frame

@@ -57,7 +57,7 @@ private:
     list<budget_crowd> crowds_; // their waiters own them
     list<budget_wait> movers_;
 
-    // A period is a tick in which the budget is used.
+    // A period is a tick in which the budget is used, with the ticks that catch up after it.
     std::uint64_t period_ = 0;
     tick_id tick_;
     std::optional<std::chrono::nanoseconds> started_;
