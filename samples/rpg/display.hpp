@@ -1,6 +1,6 @@
 #pragma once
 
-#include "logic/session.hpp"
+#include "live/live_editor.hpp"
 #include "view/view.hpp"
 
 #include <sample_inspector/inspector.hpp>
@@ -13,8 +13,9 @@ struct display {
         inspector.set_open(inspecting);
     }
 
-    void draw(session& playing, float alpha) {
+    void draw(session& playing, float alpha, const live_editor* live) {
         picture.draw(playing.previous(), playing.state(), playing.props(), alpha);
+        if (live != nullptr) picture.draw(live->status());
         inspector.draw(playing.scripts(), {{"input", &playing.current().input}});
     }
 

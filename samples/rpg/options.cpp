@@ -22,6 +22,7 @@ Keys:
   X, Backspace     go back, skip the opening
   Esc, P           pause
   F5, F9           quick save, quick load
+  F6               with --live, play the scene again
   F1               look inside the running scripts
 )";
 
@@ -55,6 +56,9 @@ std::optional<options> parse_options(int argc, const char* const* argv) {
     add("headless", "Play the recorded game with no window, as fast as possible",
         cxxopts::value(chosen.headless));
     add("watch", "Let the game play itself in the window", cxxopts::value(chosen.watch));
+    add("live", "Take each edit of samples/rpg/scripts while playing; when headless, play in real time",
+        cxxopts::value(chosen.live));
+    add("source", "With --live, watch this copy of samples/rpg", cxxopts::value(chosen.source), "FOLDER");
     add("frame", "Stop the recorded game after frame N (implies --headless)", cxxopts::value<std::string>(),
         "N");
     add("screenshot", "Save the last frame as a PNG (implies --headless)", cxxopts::value(chosen.screenshot),
@@ -82,6 +86,10 @@ std::optional<options> parse_options(int argc, const char* const* argv) {
     if (chosen.headless && chosen.watch)
         throw std::invalid_argument(
             "--watch needs the window: leave out --headless, --frame and --screenshot");
+    if (!chosen.source.empty() && !chosen.live) throw std::invalid_argument("--source needs --live");
+#ifndef __linux__
+    if (chosen.live) throw std::invalid_argument("--live works only on Linux");
+#endif
     refuse_overwriting(chosen);
     return chosen;
 }

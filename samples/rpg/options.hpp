@@ -9,11 +9,13 @@ struct options {
     bool headless = false;
     bool watch = false;
     bool inspector = false;
+    bool live = false;
     std::optional<int> frame;
     std::string screenshot;
     std::string save;
     std::string load;
     std::string trace;
+    std::string source;
 };
 
 /// Gives nothing after printing the help. Throws if the arguments make no sense.

@@ -11,6 +11,7 @@ program::program(const options& chosen, session_options settings) : session_(std
         trace_.emplace(session_.scripts(), trace_file_);
     }
     if (!chosen.load.empty()) report(session_.load(chosen.load));
+    if (chosen.live) live_.emplace(session_, chosen.source);
 }
 
 int program::finish() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "demo/playthrough.hpp"
+#include "live/live_editor.hpp"
 #include "options.hpp"
 
 #include <coframe/trace.hpp>
@@ -9,12 +10,16 @@
 
 namespace rpg {
 
-/// What both ways to play set up from the options: the session, its trace, and the game to go on from.
+/// What both ways to play set up from the options: the session, its trace, the game to go on from, and live
+/// editing.
 class program {
 public:
     program(const options& chosen, session_options settings);
 
     [[nodiscard]] session& playing() { return session_; }
+
+    /// Null without --live.
+    [[nodiscard]] live_editor* live() { return live_ ? &*live_ : nullptr; }
 
     /// Completes the trace, and gives the exit status: 1 if something asked for could not be done.
     [[nodiscard]] int finish();
@@ -27,6 +32,7 @@ private:
     session session_;
     std::ofstream trace_file_;
     std::optional<coframe::trace_writer> trace_;
+    std::optional<live_editor> live_;
     bool failed_ = false;
 };
 

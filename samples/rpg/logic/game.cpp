@@ -33,6 +33,7 @@ game::game(coframe::scheduler& scheduler, narrator listener, script_code code)
 
 void game::begin_frame(controls player) {
     ++state.frame;
+    begins_a_scene = false;
     held = player.held | player.pressed;
     if (player.pressed != 0) pressed.notify(player.pressed);
 }

@@ -69,6 +69,7 @@ struct game {
     overlay_scripts overlays;
     request wish = request::none;
     bool has_story = false;
+    bool begins_a_scene = false; // in this frame
     std::future<void> worker;
 
     buttons held = 0;

@@ -29,9 +29,11 @@ public:
     void step(controls player);
 
     /// Plays the frames that this much time makes due, asking for the controls of each. If a script fails, as
-    /// a tampered save can make it, the game goes back to its title, and this gives the message.
+    /// a tampered save can make it, `recover` may mend that. Otherwise the game goes back to its title, and
+    /// this gives the message.
     std::optional<std::string> update(std::chrono::duration<double> elapsed,
-                                      const std::function<controls()>& read_controls);
+                                      const std::function<controls()>& read_controls,
+                                      const std::function<bool(const coframe::script_error&)>& recover = {});
 
     /// Blocks until the worker thread, if there is one, has handed over its result.
     void wait_for_worker() const;
@@ -42,6 +44,19 @@ public:
     std::optional<std::string> quick_save() { return save(options_.save_path); }
     std::optional<std::string> quick_load();
 
+    [[nodiscard]] script_code current_code() const { return code_; }
+
+    /// Moves the running scripts into new code, which later games get too. If that is refused, or throws,
+    /// nothing has changed.
+    coframe::reload_result reload(script_code code);
+
+    /// Goes on from an earlier save of this session, in that code or else the present one. Its scripts may
+    /// have been edited since. Gives the message if one of them fails, and then nothing has changed.
+    std::optional<std::string> go_back(const nlohmann::json& save, script_code code = nullptr);
+
+    /// Whether a scene began in the last frame. So does the first frame of a game, or after a load.
+    [[nodiscard]] bool has_begun_a_scene() const { return has_begun_a_scene_; }
+
 private:
     void start_new_game();
     void play(std::unique_ptr<game> next);
@@ -50,8 +65,11 @@ private:
 
     session_options options_;
     coframe::scheduler scripts_;
+    script_code code_ = define_scripts;
     std::unique_ptr<game> game_;
     world previous_;
+    bool is_first_frame_ = true;
+    bool has_begun_a_scene_ = false;
 };
 
 } // namespace rpg

@@ -64,6 +64,12 @@ struct notice {
     float opened = 0;
 };
 
+/// What live editing has to say. It belongs to the program, and not to a game.
+struct live_status {
+    std::string text;
+    bool is_error = false;
+};
+
 struct spinner {
     float turn = 0;
 };

@@ -133,6 +133,20 @@ void draw_health(painter& paint, const fighter& whose, vec2 corner, float width)
               whose.hp * 3 > whose.max_hp ? 0x6fcf6a : 0xe0484f);
 }
 
+void draw_live_status(painter& paint, const live_status& status) {
+    constexpr float size = 2.0F / 3; // a compiler has much to say
+    std::vector<std::string_view> rows = wrap(status.text, 440);
+    rows.resize(std::min<std::size_t>(rows.size(), 8));
+    const float width = real(rows.size() > 1 ? 446 : text_width(rows[0])) * size;
+    const float height = real(static_cast<int>(rows.size()) * line_height) * size;
+    vec2 corner{4, 24};
+    paint.box(corner, {width + 8, height + 5}, status.is_error ? 0x7a1f2b : 0x1f4d3a, 0.95F);
+    for (const std::string_view row : rows) {
+        paint.text(row, corner + vec2{4, 3}, paper, size);
+        corner.y += line_height * size;
+    }
+}
+
 void draw_interface(painter& paint, const world& seen, const stage& props) {
     if (props.cinema) {
         draw_panel(paint, {4, 4}, {real(text_width(skip_hint) + 14), 17});

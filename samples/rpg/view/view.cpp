@@ -34,4 +34,8 @@ void view::draw(const world& before, const world& now, const stage& props, float
     paint_.end();
 }
 
+void view::draw(const live_status& status) {
+    if (!status.text.empty()) draw_live_status(paint_, status);
+}
+
 } // namespace rpg

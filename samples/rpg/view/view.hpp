@@ -19,6 +19,9 @@ public:
     /// Shows things `alpha` of the way from where they were a frame ago to where they are now.
     void draw(const world& before, const world& now, const stage& props, float alpha);
 
+    /// Over the game's picture.
+    void draw(const live_status& status);
+
 private:
     painter paint_;
     tile_map ground_map_;
@@ -28,6 +31,7 @@ private:
 void draw_field(painter& paint, const image& ground, const world& seen, const stage& props);
 void draw_battle(painter& paint, const world& seen, const stage& props);
 void draw_interface(painter& paint, const world& seen, const stage& props);
+void draw_live_status(painter& paint, const live_status& status);
 
 void draw_panel(painter& paint, vec2 corner, vec2 size);
 void draw_health(painter& paint, const fighter& whose, vec2 corner, float width);
