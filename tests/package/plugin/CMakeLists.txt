@@ -17,6 +17,8 @@ endif()
 foreach(version 1 2)
     add_library(plugin_${version} MODULE plugin.cpp)
     target_compile_definitions(plugin_${version} PRIVATE PLUGIN_VERSION=${version})
+    # Otherwise an inline function that the host has too would silently stay the host's.
+    set_target_properties(plugin_${version} PROPERTIES CXX_VISIBILITY_PRESET hidden)
     # g++ marks some symbols of inline code as unique, and a library that has one is never unloaded.
     target_compile_options(plugin_${version} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
     if(type STREQUAL "STATIC_LIBRARY")
@@ -27,5 +29,3 @@ foreach(version 1 2)
         target_link_libraries(plugin_${version} PRIVATE coframe::coframe)
     endif()
 endforeach()
-# Plug-ins are built both ways, and hidden symbols give each its own copy of any inline variable.
-set_target_properties(plugin_2 PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -2,6 +2,15 @@
 
 #include <coframe/coframe.hpp>
 
+#ifndef PLUGIN_VERSION
+#define PLUGIN_VERSION 0
+#endif
+
+/// Stands for an inline function that was edited after the host was built.
+[[gnu::noinline]] inline int version_of_code() {
+    return PLUGIN_VERSION;
+}
+
 /// What the host shares with a plug-in. All of it outlives the plug-in.
 struct game {
     coframe::event<int> hit;

@@ -35,6 +35,7 @@ void play_plugin(const char* path, coframe::scheduler& scripts, game& g) {
     g.hit.notify(5);
     for (int i = 0; i < 10; ++i) scripts.tick();
     require(g.loads_seen == 1, "the plug-in starts afresh");
+    require(g.version != version_of_code(), "it runs its own inline functions");
     require(g.steps == 5 && g.damage == 5 && !g.input.is_open(), "its scripts run on the host's scheduler");
     require(to_string(scripts.snapshot()).find("stand_guard") != std::string::npos, "the host sees them");
 

@@ -2,10 +2,6 @@
 
 #include <string>
 
-#ifndef PLUGIN_VERSION
-#define PLUGIN_VERSION 0
-#endif
-
 using namespace std::chrono_literals;
 
 namespace {
@@ -39,7 +35,7 @@ coframe::task<std::string> stand_guard(game& g) {
 } // namespace
 
 void start_scripts(coframe::scope& scripts, game& g) {
-    g.version = PLUGIN_VERSION;
+    g.version = version_of_code();
     g.loads_seen = ++loads;
     g.guard = scripts.spawn(stand_guard(g));
     scripts.spawn("sleeper", coframe::frames(30));
