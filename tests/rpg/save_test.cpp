@@ -297,7 +297,8 @@ TEST_CASE("a bad save shows what is wrong, and the game goes on") {
         {kept_save_with("/rpg_save", 2), "version 2"},
         {kept_save_with("/game/scripts/1/arguments/0", 0, kept("version_2_save.json")), "only villagers"},
         {kept_save_with("/game/scripts/0/steps/1/name", "other", kept("version_2_save.json")), "diverged"},
-        {kept_save_with("/rpg_save", 3), "version 3, and this game reads up to version 2"},
+        {kept_save_with("/rpg_save", 3), "is 3, and only versions 1 and 2"},
+        {R"({"coframe_saves": 2, "kept": {}})", "/world/buns is missing"},
         {kept_save_with("/world/gold", "plenty"), "/world/gold is not a number"},
         {kept_save_with("/world/gold", 1.5), "/world/gold is not a whole number"},
         {kept_save_with("/world/gold", 1LL << 40), "/world/gold is out of range"},
@@ -322,22 +323,21 @@ TEST_CASE("a bad save shows what is wrong, and the game goes on") {
 
 TEST_CASE("a save that cannot be written leaves the last one whole") {
     const fs::path path = scratch("last.json");
-    const fs::path temporary = scratch("last.json.tmp");
-    std::ofstream(temporary) << "what a crash in mid-save left";
     player someone;
     REQUIRE_FALSE(someone.game.save(path).has_value());
-    CHECK_FALSE(fs::exists(temporary));
     const std::string last = text_of(path);
 
     someone.skip_to_the_village();
-    fs::create_directory(temporary);
+    someone.game.current().state.flame = std::numeric_limits<float>::quiet_NaN();
     CHECK_THAT(someone.game.save(path).value_or("saved"), contains("Cannot save last.json"));
     CHECK(text_of(path) == last);
 }
 
 #if __has_include(<sys/resource.h>)
 TEST_CASE("a disk that fills up in mid-save shows a message and leaves the last save whole") {
-    const fs::path path = scratch("full.json");
+    const fs::path folder = scratch("full");
+    fs::create_directory(folder);
+    const fs::path path = folder / "full.json";
     player someone({.save_path = path});
     REQUIRE_FALSE(someone.game.quick_save().has_value());
     const std::string last = text_of(path);
@@ -354,7 +354,7 @@ TEST_CASE("a disk that fills up in mid-save shows a message and leaves the last 
     }
     CHECK_THAT(someone.props().message->text, contains("Cannot save full.json"));
     CHECK(text_of(path) == last);
-    CHECK_FALSE(fs::exists(path.string() + ".tmp"));
+    CHECK(std::distance(fs::directory_iterator(folder), {}) == 1);
     someone.finish_recording();
 }
 
@@ -364,7 +364,7 @@ TEST_CASE("saving through a link writes the file that it leads to") {
     fs::create_symlink(real, link);
     REQUIRE_FALSE(player().game.save(link).has_value());
     CHECK(fs::is_symlink(link));
-    CHECK_THAT(text_of(real), contains("rpg_save"));
+    CHECK_THAT(text_of(real), contains("coframe_saves"));
 }
 #endif
 

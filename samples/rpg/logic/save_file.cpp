@@ -6,13 +6,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
-#include <cstdio>
 #include <fstream>
 #include <system_error>
-
-#ifndef _WIN32
-#include <unistd.h>
-#endif
 
 namespace rpg {
 
@@ -20,24 +15,11 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int save_version = 2;
 constexpr std::uintmax_t largest_file = 1U << 20U;
 constexpr int deepest_nesting = 64;
 
 void require(bool holds, const std::string& otherwise) {
     if (!holds) throw std::runtime_error(otherwise);
-}
-
-/// Through stdio, because a stream cannot be asked to wait until its bytes are on the disk.
-void write_to_disk(const std::filesystem::path& path, const std::string& text) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.string().c_str(), "wb"),
-                                                               std::fclose);
-    bool written = file && std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() &&
-                   std::fflush(file.get()) == 0;
-#ifndef _WIN32
-    written = written && fsync(fileno(file.get())) == 0;
-#endif
-    if (!written) throw std::system_error(errno, std::generic_category());
 }
 
 json parse(const std::filesystem::path& path) {
@@ -108,11 +90,10 @@ void adopt_version_1(const json& save, game& fresh, coframe::scheduler& scripts)
     }
 }
 
-void load_version_2(const json& save, game& fresh) {
-    const json::json_pointer values("/game/kept");
-    require(save.contains(values), "it is version 2, but " + values.to_string() + " is missing");
-    check_world(save.at(values));
-    const std::vector<coframe::load_problem> problems = fresh.saves.load(save["game"]);
+void load_game(const json& save, game& fresh) {
+    require(save.contains("kept"), "/kept is missing");
+    check_world(save["kept"]);
+    const std::vector<coframe::load_problem> problems = fresh.saves.load(save);
     // A script that has diverged is the cause of the other problems, such as a pause that did not come back.
     const auto cause =
         std::ranges::find(problems, coframe::load_problem_kind::diverged, &coframe::load_problem::kind);
@@ -123,38 +104,16 @@ void load_version_2(const json& save, game& fresh) {
 
 } // namespace
 
-void write_save(const std::filesystem::path& wanted, const game& current) {
-    const json save{{"rpg_save", save_version}, {"game", current.saves.save()}};
-
-    // The move would replace a link, or a device, rather than write to it.
-    std::error_code error;
-    const std::filesystem::path path = std::filesystem::weakly_canonical(wanted, error);
-    if (error) throw std::system_error(error);
-    require(!std::filesystem::exists(path) || std::filesystem::is_regular_file(path),
-            "it is not a plain file");
-
-    std::filesystem::path temporary = path;
-    temporary += ".tmp";
-    const coframe::finally tidy_up{[&] {
-        std::error_code ignored;
-        if (!std::filesystem::is_directory(temporary, ignored)) std::filesystem::remove(temporary, ignored);
-    }};
-    write_to_disk(temporary, save.dump(1) + '\n');
-    std::filesystem::rename(temporary, path, error);
-    if (error) throw std::system_error(error);
-}
-
 void read_save(const std::filesystem::path& path, game& fresh, coframe::scheduler& scripts) {
     const json save = parse(path);
+    if (save.contains("coframe_saves")) return load_game(save, fresh);
+
     require(save.contains("rpg_save"), "it is not a save of this game");
     const json& version = save["rpg_save"];
-    require(version == 1 || version == save_version, "it is version " + version.dump() +
-                                                         ", and this game reads up to version " +
-                                                         std::to_string(save_version));
-    if (version == 1)
-        adopt_version_1(save, fresh, scripts);
-    else
-        load_version_2(save, fresh);
+    if (version == 1) return adopt_version_1(save, fresh, scripts);
+    require(version == 2, "its \"rpg_save\" is " + version.dump() + ", and only versions 1 and 2 have that");
+    require(save.contains("game"), "it is version 2, but /game is missing");
+    load_game(save["game"], fresh);
 }
 
 } // namespace rpg

@@ -54,7 +54,9 @@ void session::wait_for_worker() const {
 
 std::optional<std::string> session::save(const std::filesystem::path& path) {
     try {
-        write_save(path, *game_);
+        game_->saves.save_file(path);
+    } catch (const std::filesystem::filesystem_error& error) {
+        return announce("Cannot save " + path.filename().string() + ": " + error.code().message());
     } catch (const std::exception& error) {
         return announce("Cannot save " + path.filename().string() + ": " + error.what());
     }
