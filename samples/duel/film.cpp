@@ -1,7 +1,8 @@
 #include "film.hpp"
 
+#include "art/paint.hpp"
 #include "logic/scripts.hpp"
-#include "view/paint.hpp"
+#include "view/imgui_canvas.hpp"
 
 #include <fstream>
 
@@ -45,22 +46,24 @@ std::optional<coframe::task_location> place_in_lesson(const game& g) {
 
 void paint_code(const listing& code, int running_line) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    list.AddRectFilled({0, 0}, {code_width, film_height}, colour(0x17142b));
+    list.AddRectFilled({0, 0}, {code_width, film_height}, packed(colour(0x17142b)));
     float y = (film_height - line_height * static_cast<float>(code.lines.size())) / 2;
     for (int number = code.first_line; const std::string& line : code.lines) {
         const bool is_running = number++ == running_line;
         if (is_running) {
-            list.AddRectFilled({0, y}, {code_width, y + line_height}, colour(0x453a78));
-            list.AddTriangleFilled({18, y + 6}, {29, y + 12}, {18, y + 18}, colour(0xffe08a));
+            list.AddRectFilled({0, y}, {code_width, y + line_height}, packed(colour(0x453a78)));
+            list.AddTriangleFilled({18, y + 6}, {29, y + 12}, {18, y + 18}, packed(colour(0xffe08a)));
         }
-        list.AddText({14, y + 3}, colour(is_running ? 0xffffff : 0xb4add6), line.c_str());
+        list.AddText({14, y + 3}, packed(colour(is_running ? 0xffffff : 0xb4add6)), line.c_str());
         y += line_height;
     }
 }
 
 /// Flat colours, since a GIF has few.
 void paint_scene(const game& g) {
-    const canvas c{{code_width, 0}, {film_width, film_height}, {(code_width + film_width) / 2, 272}, 0.55F};
+    const imgui_canvas window{
+        {code_width, 0}, {film_width, film_height}, {(code_width + film_width) / 2, 272}, 0.55F};
+    const canvas& c = window;
     c.box({0, 30}, {stage_width, canvas::top}, colour(0x4a2d5e));
     c.box({0, 30}, {stage_width, canvas::bottom}, colour(0x2e2040));
     paint_action(c, g);

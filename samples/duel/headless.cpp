@@ -2,7 +2,8 @@
 
 #include "console.hpp"
 #include "logic/bot.hpp"
-#include "net/peer.hpp"
+#include "replay/recording_file.hpp"
+#include "replay/replay.hpp"
 
 #include <cinttypes>
 #include <stdexcept>
@@ -45,6 +46,9 @@ public:
         return *last_frame_;
     }
 
+    /// Up to where the match was won, or as far as it came.
+    [[nodiscard]] recording match() const { return recording_of(peer_, last_frame_.value_or(SIZE_MAX)); }
+
     [[nodiscard]] const peer& end() const { return peer_; }
 
 private:
@@ -75,7 +79,7 @@ void require_answer(const enet_link& wire) {
         throw std::runtime_error("no answer from " + to_string(wire.place()));
 }
 
-bool play_both_sides(const options& chosen) {
+bool play_both_sides(const options& chosen, const recorder& file) {
     enet_link host_wire{enet_link::role::host, {"127.0.0.1", 0}};
     enet_link guest_wire{enet_link::role::guest, host_wire.place()};
     while (!host_wire.has_met()) {
@@ -90,13 +94,14 @@ bool play_both_sides(const options& chosen) {
         host.step();
         guest.step();
     }
+    file.write(host.match());
     const peer& a = host.end();
     const peer& b = guest.end();
     return judge(host.length(), a.counts().rollbacks + b.counts().rollbacks,
                  {a.inputs().ours, a.hashes().ours}, {b.inputs().ours, b.hashes().ours});
 }
 
-bool play_one_side(const options& chosen) {
+bool play_one_side(const options& chosen, const recorder& file) {
     const std::unique_ptr<enet_link> wire = open_link(chosen);
     while (!wire->has_met()) {
         wire->wait(100ms);
@@ -111,6 +116,7 @@ bool play_one_side(const options& chosen) {
         ours.step();
         if (end.state().frame() == before) wire->wait(10ms);
     }
+    file.write(ours.match());
     const account here{end.inputs().ours, end.hashes().ours};
     const account there{end.inputs().theirs, end.hashes().theirs};
     return judge(ours.length(), end.counts().rollbacks, chosen.host ? here : there,
@@ -120,7 +126,15 @@ bool play_one_side(const options& chosen) {
 } // namespace
 
 bool play_headless(const options& chosen) {
-    return chosen.is_remote() ? play_one_side(chosen) : play_both_sides(chosen);
+    const recorder file{chosen.record};
+    return chosen.is_remote() ? play_one_side(chosen, file) : play_both_sides(chosen, file);
+}
+
+void print_replay(const std::string& file) {
+    replay match{read_recording(file)};
+    while (match.step())
+        for (const cue& what : match.state().cues) print_cue(match.frame(), what);
+    std::printf("%zu frames, hash %016" PRIx64 "\n", match.length(), match.state().hash);
 }
 
 } // namespace duel

@@ -9,4 +9,7 @@ namespace duel {
 /// match cannot be finished.
 [[nodiscard]] bool play_headless(const options& chosen);
 
+/// Prints the log of a recording, and its last hash. Throws std::runtime_error if it cannot be replayed.
+void print_replay(const std::string& file);
+
 } // namespace duel

@@ -16,7 +16,7 @@ Keys:
   Z or J          punch; with Down, an uppercut
   X or K          kick; with Down, a sweep
   C or L          fireball; with a full meter, the storm
-  P               pause a local game, and rewind it with the slider
+  P               pause a local game or a replay, and rewind it with the slider
   F1              inspector
   Escape          quit
 Punch, punch, kick, fireball is a combo.
@@ -60,6 +60,8 @@ std::optional<options> read_options(int argc, const char* const* argv) {
     add("bot", "Let a bot play your side in the window");
     add("seed", "The seed of the bots and of the losses (1)", text(), "N");
     add("fault", "Nudge this side's game in that frame, to show a mismatch", text(), "FRAME");
+    add("record", "Save the match in this file when it ends", text(), "FILE");
+    add("replay", "Play a recording again. With --headless, check it and print its hash", text(), "FILE");
     add("inspector", "Begin with the inspector open");
     add("screenshot", "Let bots play with no window, and save the picture at --frame", text(), "FILE");
     add("frame", "The frame of the screenshot (300)", text(), "N");
@@ -81,6 +83,9 @@ std::optional<options> read_options(int argc, const char* const* argv) {
     for (const char* other : {"host", "join", "headless"})
         for (const char* one : {"screenshot", "film"}) refuse_both(one, other);
     refuse_both("screenshot", "film");
+    for (const char* other : {"screenshot", "film"}) refuse_both("record", other);
+    for (const char* other : {"host", "join", "lag", "loss", "bot", "seed", "fault", "record", "film"})
+        refuse_both("replay", other);
     if (given.count("frame") > 0 && given.count("screenshot") == 0)
         throw std::invalid_argument("--frame needs --screenshot");
 
@@ -99,8 +104,13 @@ std::optional<options> read_options(int argc, const char* const* argv) {
     chosen.quality = {
         number("lag", chosen.is_remote() || chosen.headless ? 0 : 80, 0, link_quality::most_lag),
         number("loss", 0, 0, link_quality::most_loss)};
-    if (given.count("screenshot") != 0) chosen.screenshot = given["screenshot"].as<std::string>();
-    if (given.count("film") != 0) chosen.film = given["film"].as<std::string>();
+    const auto file = [&](const std::string& name) {
+        return given.count(name) == 0 ? std::nullopt : std::optional{given[name].as<std::string>()};
+    };
+    chosen.screenshot = file("screenshot");
+    chosen.film = file("film");
+    chosen.record = file("record");
+    chosen.replay = file("replay");
     return chosen;
 }
 

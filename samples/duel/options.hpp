@@ -19,6 +19,8 @@ struct options {
     std::optional<std::string> screenshot = {};
     std::size_t frame = 0; ///< That of the screenshot.
     std::optional<std::string> film = {};
+    std::optional<std::string> record = {};
+    std::optional<std::string> replay = {};
 
     [[nodiscard]] bool is_remote() const { return host || join; }
 };

@@ -1,5 +1,5 @@
-coframe_require(TARGET duel_logic)
-coframe_add_test(duel LIBRARIES duel_logic coframe::rewind_new)
+coframe_require(TARGET duel_io)
+coframe_add_test(duel LIBRARIES duel_io coframe::rewind_new)
 
 coframe_require(TARGET sample_duel)
 add_test(NAME duel.program

@@ -177,6 +177,23 @@ TEST_CASE_METHOD(rewinding_bench,
     CHECK(told == (has_its_own_way ? 79 : 0));
 }
 
+TEST_CASE_METHOD(rewinding_bench, "the slider of a replay asks for a frame once, paused or not") {
+    std::vector<std::uint64_t> asked;
+    inspector.panel().seek_with(500, [&](std::uint64_t frame) { asked.push_back(frame); });
+    CHECK_THAT(words(), contains("replay: 100 of 500 frames") && !contains("rewind"));
+    click(earlier_button);
+    CHECK(asked.empty()); // a draw never changes the world
+    play(3);
+    click(oldest);
+    play();
+
+    click(pause_box);
+    click(later_button);
+    press(SDLK_F1);
+    play(2);
+    CHECK(asked == std::vector<std::uint64_t>{99, 0, 101});
+}
+
 TEST_CASE_METHOD(bench, "awkward names of scripts, scopes, gates and holders come out as text") {
     using pair = std::pair<std::string, std::string>;
     const auto [name, shown] =

@@ -22,7 +22,7 @@ struct stretch {
 
 struct packet {
     /// Changes with the format and with the rules of the game.
-    static constexpr std::uint32_t protocol = 0x4475656c + 1;
+    static constexpr std::uint32_t protocol = 0x4475656c + 2;
     static constexpr std::size_t most_bytes = 512;
 
     std::int8_t lead = 0; ///< The frames that the sender has played past the last input it was sent.

@@ -8,7 +8,7 @@
 
 namespace duel {
 
-/// Makes up a sound for each cue. On a machine with no sound it stays silent.
+/// Plays the sounds of cues. On a machine with no sound it stays silent.
 class speaker {
 public:
     speaker();

@@ -1,10 +1,13 @@
 #include "window.hpp"
 
+#include "art/paint.hpp"
 #include "console.hpp"
+#include "imgui_canvas.hpp"
 #include "keyboard.hpp"
 #include "link_panel.hpp"
 #include "net/local_match.hpp"
-#include "paint.hpp"
+#include "replay/recording_file.hpp"
+#include "replay/replay.hpp"
 #include "speaker.hpp"
 
 #include <sample_inspector/inspector.hpp>
@@ -24,14 +27,34 @@ void arrange(samples::inspector& inspector, const options& chosen) {
     inspector.panel().shows_stacks = true;
 }
 
-void draw(const samples::screen& target, samples::inspector& inspector, const peer& ours, link_panel& panel,
-          const std::string& notice) {
+void draw(const samples::screen& target, samples::inspector& inspector, const game& shown,
+          const std::function<void()>& picture) {
     SDL_SetRenderDrawColor(target.renderer(), 10, 8, 20, 255);
     SDL_RenderClear(target.renderer());
-    inspector.draw(ours.state().scripts, {}, [&] {
-        paint(ours.state(), ours.side(), notice);
-        panel.draw(ours.counts());
-    });
+    inspector.draw(shown.scripts, {}, picture);
+}
+
+void paint_hint(const canvas& c, int row, const std::string& words) {
+    c.text({16, -68 - 24 * row}, 0, 15, words, colour(0xcfc6ee));
+}
+
+void paint_match(const peer& ours, link_panel& panel, const std::string& notice) {
+    imgui_canvas c;
+    paint(c, ours.state(), ours.side(), notice);
+    paint_hint(c, 0, "Arrows: move, and hold back to guard     Z: punch     X: kick     C: fireball");
+    paint_hint(c, 1, "Try Down+Z, Down+X and the combo Z Z X C     P: pause and rewind     F1: inspector");
+    panel.draw(ours.counts());
+}
+
+void paint_replay(const replay& match) {
+    imgui_canvas c;
+    paint(c, match.state(), std::nullopt, match.frame() == match.length() ? "The recording ends here" : "");
+    paint_hint(c, 1, "P: pause and seek     F1: inspector");
+}
+
+void add_slider(samples::inspector_panel& panel, replay& match) {
+    panel.seek_with(match.length(),
+                    [&](std::uint64_t frame) { match.seek(static_cast<std::size_t>(frame)); });
 }
 
 /// The window with its keys, its sound and its clock, which all stay outside the world.
@@ -47,23 +70,29 @@ public:
         return {[this](const cue& what) { speaker_.play(what.kind); }, print_cue};
     }
 
-    /// Calls `step` for each frame that is due, and shows `notice()` over the game, until it is time to quit.
-    void run(const peer& ours, const std::function<void(const std::function<buttons()>&)>& step,
-             const std::function<std::string()>& notice) {
-        bot stand_in{ours.state(), ours.side(), chosen_.seed};
-        const auto controls = [&] { return chosen_.bot ? stand_in.think() : keys_.read(); };
+    /// Calls `step` for each frame that is due, and `picture` for each picture, until it is time to quit.
+    void run(const game& shown, const std::function<void()>& step, const std::function<void()>& picture) {
         coframe::frame_timer timer;
         auto before = std::chrono::steady_clock::now();
         while (read_events()) {
             const auto now = std::chrono::steady_clock::now();
             const auto passed = now - std::exchange(before, now);
-            for ([[maybe_unused]] auto frame : timer.run(inspector_.game_time(passed, frames_per_second))) {
-                step(controls);
-                panel_.note(ours.counts());
-            }
-            draw(window_, inspector_, ours, panel_, notice());
+            for ([[maybe_unused]] auto frame : timer.run(inspector_.game_time(passed, frames_per_second)))
+                step();
+            draw(window_, inspector_, shown, picture);
             window_.present();
         }
+    }
+
+    /// Runs a match, in which `step` asks for the player's buttons, with `notice()` over the game.
+    void play(const peer& ours, const std::function<void(const std::function<buttons()>&)>& step,
+              const std::function<std::string()>& notice) {
+        bot stand_in{ours.state(), ours.side(), chosen_.seed};
+        const auto play_frame = [&] {
+            step([&] { return chosen_.bot ? stand_in.think() : keys_.read(); });
+            panel_.note(ours.counts());
+        };
+        run(ours.state(), play_frame, [&] { paint_match(ours, panel_, notice()); });
     }
 
 private:
@@ -94,17 +123,20 @@ private:
 } // namespace
 
 void play_local(const options& chosen) {
+    const recorder file{chosen.record};
     cabinet machine{chosen};
     local_match match{machine.quality(), chosen.seed, machine.listeners(), chosen.fault};
     machine.inspector().rewind_with(match.player().history(),
                                     [&](std::size_t frames) { match.go_back(frames); });
-    machine.run(
+    machine.play(
         match.player(), [&](const auto& controls) { match.step(controls); },
         [&] { return match.player().trouble(); });
+    file.write(recording_of(match.player()));
     if (match.player().mismatch()) throw std::runtime_error(match.player().trouble());
 }
 
 void play_remote(const options& chosen) {
+    const recorder file{chosen.record};
     cabinet machine{chosen};
     machine.inspector().controls_time = false;
     const std::unique_ptr<enet_link> wire = open_link(chosen);
@@ -127,28 +159,48 @@ void play_remote(const options& chosen) {
         if (ours.trouble().empty() && idle_frames > frames_per_second) return "waiting for the other player";
         return ours.trouble();
     };
-    machine.run(ours, step, notice);
+    machine.play(ours, step, notice);
+    file.write(recording_of(ours));
 
     if (ours.mismatch() || (wire->is_closed() && !wire->has_met())) throw std::runtime_error(notice());
     if (wire->is_closed()) std::puts(notice().c_str());
 }
 
-void save_picture(const options& chosen) {
-    link_panel panel{chosen.quality};
-    local_match match{panel.quality(), chosen.seed, {}, chosen.fault};
-    const peer& ours = match.player();
-    bot stand_in{ours.state(), ours.side(), chosen.seed};
-    while (ours.state().frame() < chosen.frame && ours.trouble().empty()) {
-        match.step([&] { return stand_in.think(); });
-        panel.note(ours.counts());
-    }
+void show_replay(const options& chosen) {
+    replay match{read_recording(chosen.replay.value())};
+    cabinet machine{chosen};
+    add_slider(machine.inspector(), match);
+    const audience listeners = machine.listeners();
+    const auto step = [&] {
+        if (!match.step()) return;
+        for (const cue& what : match.state().cues) listeners.hear(what);
+    };
+    machine.run(match.state(), step, [&] { paint_replay(match); });
+}
 
+void save_picture(const options& chosen) {
     const samples::screen picture{window_width, window_height};
     samples::inspector inspector{picture};
     arrange(inspector, chosen);
     inspector.panel().paused = true;
-    inspector.panel().rewind_with(match.player().history());
-    draw(picture, inspector, ours, panel, ours.trouble());
+
+    if (chosen.replay) {
+        replay match{read_recording(*chosen.replay)};
+        match.seek(chosen.frame);
+        add_slider(inspector.panel(), match);
+        draw(picture, inspector, match.state(), [&] { paint_replay(match); });
+    } else {
+        link_panel panel{chosen.quality};
+        local_match match{panel.quality(), chosen.seed, {}, chosen.fault};
+        const peer& ours = match.player();
+        bot stand_in{ours.state(), ours.side(), chosen.seed};
+        while (ours.state().frame() < chosen.frame && ours.trouble().empty()) {
+            match.step([&] { return stand_in.think(); });
+            panel.note(ours.counts());
+        }
+        inspector.panel().rewind_with(match.player().history());
+        draw(picture, inspector, ours.state(), [&] { paint_match(ours, panel, ours.trouble()); });
+    }
     picture.save_png(chosen.screenshot.value());
 }
 

@@ -11,6 +11,9 @@ void play_local(const options& chosen);
 /// nobody answered.
 void play_remote(const options& chosen);
 
+/// Throws std::runtime_error, before a window opens, if the recording cannot be replayed.
+void show_replay(const options& chosen);
+
 void save_picture(const options& chosen);
 
 } // namespace duel

@@ -13,6 +13,7 @@
 #include <array>
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -26,6 +27,21 @@ struct named_gate {
     std::string_view name;
     const coframe::gate* gate;
 };
+
+/// A slider with a button for one frame each way. Says whether it has moved.
+inline bool draw_frame_slider(const std::string& label, std::int64_t& place, std::int64_t first,
+                              std::int64_t last) {
+    const std::int64_t before = place;
+    if (ImGui::ArrowButton("##earlier", ImGuiDir_Left)) --place;
+    ImGui::SameLine();
+    if (ImGui::ArrowButton("##later", ImGuiDir_Right)) ++place;
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-1);
+    ImGui::SliderScalar("##frame", ImGuiDataType_S64, &place, &first, &last, label.c_str(),
+                        ImGuiSliderFlags_NoInput);
+    place = std::clamp(place, first, last);
+    return place != before;
+}
 
 /// Drags a rewindable world through its history. The world changes in update() alone, and never while it is
 /// being drawn.
@@ -50,18 +66,11 @@ public:
     void draw() {
         if (!history_ || history_->size() == 0) return;
         const auto oldest = -static_cast<std::int64_t>(history_->size() - 1);
-        const std::int64_t newest = 0;
         auto place = -static_cast<std::int64_t>(chosen_);
-        if (ImGui::ArrowButton("##earlier", ImGuiDir_Left)) --place;
-        ImGui::SameLine();
-        if (ImGui::ArrowButton("##later", ImGuiDir_Right)) ++place;
-        ImGui::SameLine();
-        ImGui::SetNextItemWidth(-1);
         const std::string label =
             "rewind: " + std::to_string(chosen_) + " of " + std::to_string(-oldest) + " frames";
-        ImGui::SliderScalar("##rewind", ImGuiDataType_S64, &place, &oldest, &newest, label.c_str(),
-                            ImGuiSliderFlags_NoInput);
-        chosen_ = static_cast<std::size_t>(-std::clamp(place, oldest, newest));
+        draw_frame_slider(label, place, oldest, 0);
+        chosen_ = static_cast<std::size_t>(-place);
     }
 
 private:
@@ -69,6 +78,33 @@ private:
     go_back_function go_back_;
     std::size_t chosen_ = 0; // records before the newest
     std::size_t shown_ = 0;
+};
+
+/// Seeks through a replay. Like the rewind slider, it changes the world in update() alone.
+class seek_slider {
+public:
+    using seek_function = std::function<void(std::uint64_t)>;
+
+    seek_slider() = default;
+    seek_slider(std::uint64_t last_frame, seek_function seek) : last_(last_frame), seek_(std::move(seek)) {}
+
+    void update() {
+        if (const auto frame = std::exchange(chosen_, std::nullopt)) seek_(*frame);
+    }
+
+    void draw(std::uint64_t frame) {
+        if (!seek_) return;
+        auto place = static_cast<std::int64_t>(frame);
+        const std::string label =
+            "replay: " + std::to_string(frame) + " of " + std::to_string(last_) + " frames";
+        if (draw_frame_slider(label, place, 0, static_cast<std::int64_t>(last_)))
+            chosen_ = static_cast<std::uint64_t>(place);
+    }
+
+private:
+    std::uint64_t last_ = 0;
+    seek_function seek_;
+    std::optional<std::uint64_t> chosen_;
 };
 
 class inspector_panel {
@@ -90,10 +126,21 @@ public:
     /// `go_back(n)` in its place, for a game that has more to take back. `history` must outlive those calls.
     void rewind_with(coframe::rewind_history& history, rewind_slider::go_back_function go_back = {}) {
         slider_ = {history, std::move(go_back)};
+        seeker_ = {};
+    }
+
+    /// Adds a slider over a replay, in place of that one. game_time() calls `seek` with the frame that was
+    /// chosen, from 0 to `last_frame`, and the slider follows the scheduler's frame.
+    void seek_with(std::uint64_t last_frame, seek_slider::seek_function seek) {
+        slider_ = {};
+        seeker_ = {last_frame, std::move(seek)};
     }
 
     /// Plays on from where the slider is. Call it in place of game_time() while the panel is closed.
-    void end_rewind() { slider_.update(true); }
+    void end_rewind() {
+        slider_.update(true);
+        seeker_.update();
+    }
 
     /// Pauses, and lets one frame pass.
     void step() { paused = stepping_ = true; }
@@ -101,6 +148,7 @@ public:
     /// The time to give to update() or to the timer's run(), in place of `elapsed`.
     [[nodiscard]] seconds game_time(seconds elapsed, coframe::frame_rate rate) {
         slider_.update(!paused || stepping_);
+        seeker_.update();
         if (std::exchange(stepping_, false)) return seconds{1.0 * rate.denominator() / rate.numerator()};
         return paused ? seconds{0} : elapsed * speed;
     }
@@ -232,6 +280,7 @@ private:
         if (controls_time) draw_time_controls();
         text("frame " + std::to_string(snapshot_.frame) + ", " + count_of(snapshot_.scripts.size()));
         if (paused) slider_.draw();
+        seeker_.draw(snapshot_.frame);
         ImGui::Checkbox("Stacks", &shows_stacks);
         ImGui::SameLine();
         ImGui::SetNextItemWidth(-1);
@@ -398,6 +447,7 @@ private:
     bool has_stacks_ = false; // whether the rows do
     bool stepping_ = false;
     rewind_slider slider_;
+    seek_slider seeker_;
 };
 
 } // namespace samples

@@ -77,10 +77,10 @@ void paint_figure(const canvas& c, const fighter& f, float seconds) {
     const auto on_stage = [&](point joint) {
         return point{f.x, f.y} + point{static_cast<float>(f.facing) * joint.x, joint.y};
     };
-    const auto bone = [&](point from, point to, float thickness, ImU32 ink) {
+    const auto bone = [&](point from, point to, float thickness, colour ink) {
         c.line(on_stage(from), on_stage(to), thickness, ink);
     };
-    const auto limb = [&](point from, point to, float length, ImU32 ink, ImU32 tip) {
+    const auto limb = [&](point from, point to, float length, colour ink, colour tip) {
         const point middle = bend(from, to, length);
         const float thickness = length > 0 ? 23 : 17;
         bone(from, middle, thickness, ink);
@@ -89,10 +89,10 @@ void paint_figure(const canvas& c, const fighter& f, float seconds) {
     };
 
     const bool stung = (f.posture == pose::reel || f.posture == pose::tumble) && f.posture_age < 2;
-    const ImU32 suit = colour(stung ? 0xffffff : side_colour(f.side));
-    const ImU32 shade = colour(stung ? 0xdddddd : (f.side == 0 ? 0xb8482a : 0x3480bd));
-    const ImU32 skin = colour(0xffe0bd);
-    const ImU32 dark = colour(0x1d1630);
+    const colour suit = colour(stung ? 0xffffff : side_colour(f.side));
+    const colour shade = colour(stung ? 0xdddddd : (f.side == 0 ? 0xb8482a : 0x3480bd));
+    const colour skin = colour(0xffe0bd);
+    const colour dark = colour(0x1d1630);
     const point spine = s.neck - s.hip;
     const point head = s.neck + 0.42F * spine;
 

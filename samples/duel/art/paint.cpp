@@ -43,7 +43,7 @@ void paint_fireball(const canvas& c, const fireball& ball) {
 void paint_spark(const canvas& c, const spark& burst) {
     const float age = static_cast<float>(burst.age) / spark::lifetime;
     const float size = burst.kind == cue_kind::heavy_hit ? 95 : 55;
-    const ImU32 ink = colour(burst.kind == cue_kind::block ? 0xbfe6ff : 0xfff0a0, 1.2F - age);
+    const colour ink = colour(burst.kind == cue_kind::block ? 0xbfe6ff : 0xfff0a0, 1.2F - age);
     const point centre{burst.x, burst.y};
     c.disc(centre, 0.3F * size * (1 - age) + 1, colour(0xffffff, 1 - age));
     for (int ray = 0; ray < 9; ++ray) {
@@ -55,10 +55,10 @@ void paint_spark(const canvas& c, const spark& burst) {
 
 void paint_gauges(const canvas& c, const game& g, const fighter& f, bool is_ours) {
     const int out = f.side == 0 ? -1 : 1;
-    const auto bar = [&](int from, int length, int y, int height, ImU32 ink) {
+    const auto bar = [&](int from, int length, int y, int height, colour ink) {
         if (length > 0) c.box({middle + out * from, y}, {middle + out * (from + length), y + height}, ink, 3);
     };
-    const ImU32 ink = colour(side_colour(f.side));
+    const colour ink = colour(side_colour(f.side));
     bar(57, 546, 545, 34, colour(0x0d0a1c, 0.85F));
     bar(60, 540 * f.health / full_health, 548, 28, f.health * 4 <= full_health ? colour(0xff4d5e) : ink);
     bar(150, 204, 520, 14, colour(0x0d0a1c, 0.85F));
@@ -77,13 +77,6 @@ float seconds_of(const game& g) {
     return static_cast<float>(g.frame()) / frames_per_second;
 }
 
-void paint_fight(const game& g) {
-    const canvas c{g.shake};
-    paint_scenery(c, seconds_of(g));
-    if (g.darkened) c.band(canvas::top, canvas::bottom, colour(0, 0.75F), colour(0, 0.75F));
-    paint_action(c, g);
-}
-
 } // namespace
 
 void paint_action(const canvas& c, const game& g) {
@@ -94,19 +87,17 @@ void paint_action(const canvas& c, const game& g) {
     for (const spark* burst : g.sparks) paint_spark(c, *burst);
 }
 
-void paint(const game& g, std::size_t our_side, const std::string& notice) {
-    paint_fight(g);
+void paint(canvas& c, const game& g, std::optional<std::size_t> our_side, const std::string& notice) {
+    c.set_shift(g.shake);
+    paint_scenery(c, seconds_of(g));
+    if (g.darkened) c.band(canvas::top, canvas::bottom, colour(0, 0.75F), colour(0, 0.75F));
+    paint_action(c, g);
 
-    const canvas c;
-    const ImU32 white = colour(0xffffff);
+    c.set_shift(0);
+    const colour white = colour(0xffffff);
     for (const fighter& f : g.fighters) paint_gauges(c, g, f, f.side == our_side);
     c.text({middle, 560}, 0.5F, 46, std::to_string(g.seconds_left), white);
     c.text({middle, 420}, 0.5F, 46, g.offers_rematch ? "Punch for a rematch" : g.banner, white);
-    c.text({16, -68}, 0, 15, "Arrows: move, and hold back to guard     Z: punch     X: kick     C: fireball",
-           colour(0xcfc6ee));
-    c.text({16, -92}, 0, 15,
-           "Try Down+Z, Down+X and the combo Z Z X C     P: pause and rewind     F1: inspector",
-           colour(0xcfc6ee));
     if (notice.empty()) return;
     c.band(canvas::top, canvas::bottom, colour(0, 0.6F), colour(0, 0.6F));
     c.text({middle, 330}, 0.5F, 46, notice, white);

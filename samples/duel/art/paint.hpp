@@ -5,10 +5,12 @@
 #include "canvas.hpp"
 #include "logic/game.hpp"
 
+#include <optional>
+
 namespace duel {
 
-/// Call during an ImGui frame. `notice`, unless empty, is shown over the dimmed game.
-void paint(const game& g, std::size_t our_side, const std::string& notice);
+/// `our_side` is marked as the player's. `notice`, unless empty, is shown over the dimmed game.
+void paint(canvas& c, const game& g, std::optional<std::size_t> our_side, const std::string& notice);
 
 /// The fighters, their fireballs and the sparks.
 void paint_action(const canvas& c, const game& g);
