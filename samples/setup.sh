@@ -81,7 +81,7 @@ install_for() {
 }
 
 # from_conda NAME PACKAGE...: puts programs that Debian lacks into build/tools/NAME, once, and sets $tools to that.
-# Only the stages that run on request use it.
+# Only the web page and the stages that run on request use it.
 from_conda() {
     tools=$root/build/tools/$1
     [[ $(cat "$tools/made-of" 2>/dev/null) != "${*:2}" ]] || return 0
@@ -90,6 +90,19 @@ from_conda() {
     rm -rf "$tools"
     micromamba create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge "${@:2}" >&2 </dev/null
     echo "${*:2}" >"$tools/made-of"
+}
+
+# Puts conda-forge's Emscripten, and its node, on the PATH.
+use_conda_emscripten() {
+    # The package asks for a Binaryen that is too old for it.
+    from_conda binaryen binaryen=121
+    export EM_BINARYEN_ROOT=$tools
+    from_conda emscripten emscripten=4.0.9 nodejs
+    PATH=$tools/bin:$PATH
+}
+
+emscripten_toolchain() {
+    echo "$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake"
 }
 
 # configure_project SOURCE BUILD [CMAKE_ARGUMENT...]
