@@ -25,7 +25,7 @@ leash leash_cancelling(const script_handle<>& script) {
 }
 
 std::uintptr_t stack_position() {
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
     return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); // a sanitizer may move locals
 #else
     const char here = 0;
