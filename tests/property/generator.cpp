@@ -84,6 +84,7 @@ public:
         weights_[static_cast<std::size_t>(op::local)] += 1;
         weights_[static_cast<std::size_t>(op::spawn)] += 1;
         spread_ = 1 + below(pair_count);
+        has_idioms_ = one_in(2);
     }
 
     program write() {
@@ -98,7 +99,10 @@ public:
             if (roll < (steps.size() < 5 ? 14U : 4U))
                 steps.push_back(make(op::spawn, 0));
             else if (roll < 6 && std::exchange(wants_crowd, false))
-                steps.push_back(make(op::crowd, deepest - 2));
+                steps.push_back(has_idioms_ ? node{op::crowd, some_place(), 0, {idiom(deepest - 2)}}
+                                            : make(op::crowd, deepest - 2));
+            else if (roll < 8 && has_idioms_)
+                steps.push_back(make(one_in(4) ? op::toggle : op::notify, 0));
             else if (roll < 12)
                 steps.push_back(make(draw(op::spawn, op::look), 0));
             else if (roll < 19 && below(4) < advances)
@@ -107,6 +111,7 @@ public:
                 steps.push_back({op::tick, below(3)});
             else
                 steps.push_back({one_in(4) ? op::handler : op::flush});
+            while (steps.back().what == op::notify && one_in(2)) steps.push_back(steps.back());
         }
         steps.push_back({op::look});
         steps.push_back({op::tick, one_in(50) ? 310 : below(8)});
@@ -195,10 +200,76 @@ private:
 
     /// An arm or a script: mostly a task, and otherwise anything that can be awaited.
     void add_work(node& parent, int depth) {
-        add(parent, 1, op::call, one_in(3) ? op::join : op::fiber, depth);
+        if (has_idioms_ && depth < deepest - 2 && budget_ > 0 && one_in(2))
+            parent.children.push_back(idiom(depth + 1));
+        else
+            add(parent, 1, op::call, one_in(3) ? op::join : op::fiber, depth);
+    }
+
+    /// A task that awaits `wait` several times, and now and then does something after it.
+    node loop_on(node wait, int depth) {
+        node made{op::call, 1 + below(6), below(2), {std::move(wait)}};
+        if (one_in(2)) add(made, 1, one_in(4) ? op::call : op::local, op::look, depth);
+        return made;
+    }
+
+    /// What games write most, and the scheduler has its shortest paths for. Chance alone seldom builds these.
+    node idiom(int depth) {
+        const auto leaf = [&](op what) { return make(what, depth + 1); };
+        const auto timed = [&] { return leaf(one_in(2) ? op::sleep : one_in(2) ? op::tween : op::animate); };
+        const auto ticking = [&] { return one_in(2) ? loop_on({op::next_frame}, depth) : leaf(op::tween); };
+        const auto combine = [&](op what, node left, node right) {
+            if (one_in(4)) std::swap(left, right);
+            return loop_on({what, 0, below(2), {std::move(left), std::move(right)}}, depth);
+        };
+        const auto within_time = [&](node work) {
+            return loop_on({op::timeout, below(lengths.size()), 0, {std::move(work)}}, depth);
+        };
+        // No call has two arguments that roll the dice, so that a seed means the same to every compiler.
+        const node event = leaf(op::event);
+        const node first = ticking();
+        const node chain = loop_on(timed(), depth);
+        switch (below(12)) {
+        case 0: return combine(op::all, {op::tween, event.b + 1, 1}, leaf(op::tween));
+        case 1: return combine(op::race, first, leaf(op::until));
+        case 2: return combine(event.b == 0 ? op::all : op::alongside, first, ticking());
+        case 3: return loop_on(event, depth);
+        case 4: return combine(op::race, event, timed());
+        case 5: return within_time(one_in(2) ? event : loop_on(event, depth));
+        case 6: return within_time(one_in(2) ? first : chain);
+        case 7: return combine(event.b == 0 ? op::all : op::race, chain, loop_on(timed(), depth));
+        case 8:
+            return {
+                op::skippable, 0, 1, {loop_on({op::call, 0, 0, {timed(), leaf(op::event)}}, depth), event}};
+        case 9:
+            return combine(op::all, loop_on({op::call, 0, 0, {{op::seat, 1, 0}, {op::next_frame}}}, depth),
+                           {op::call,
+                            1,
+                            0,
+                            {{op::call, 0, 0, {{op::seat, 1}, timed()}}, {op::try_seat, 1, hold_count}}});
+        case 10:
+            return {op::all,
+                    0,
+                    0,
+                    {within_time({op::queue}),
+                     {op::race, 0, 0, {{op::queue}, {op::call, 0, 0, {timed(), {op::wake_one}}}}},
+                     {op::queue}}};
+        default: {
+            // A callee that cancels its caller, or the caller of that.
+            node callee{op::call,
+                        0,
+                        0,
+                        {timed(), one_in(2) ? node{op::cancel, 2 + below(2)} : leaf(op::cancel_scope)}};
+            add(callee, below(3), op::call, op::look, depth);
+            for (std::size_t calls = 1 + below(2); calls > 0; --calls)
+                callee = {op::call, 0, 0, {leaf(op::local), {op::run, some_place(), 0, {callee}}}};
+            return callee;
+        }
+        }
     }
 
     int budget_;
+    bool has_idioms_ = false;
     std::size_t spread_ = 1; ///< How many of each kind of source it uses.
     std::array<std::size_t, op_count> weights_{};
 };

@@ -37,9 +37,10 @@ constexpr std::array<std::string_view, op_count> names{"call",          "fiber",
                                                        "wake_one",      "wake_all",
                                                        "renew_queue",   "go",
                                                        "renew_machine", "relocate",
-                                                       "look",          "tick",
-                                                       "advance",       "flush",
-                                                       "handler",       "observe"};
+                                                       "ask_to_flush",  "look",
+                                                       "tick",          "advance",
+                                                       "flush",         "handler",
+                                                       "observe"};
 static_assert(names.back() == "observe");
 
 void wrap_actions(std::vector<node>& arms) {

@@ -23,7 +23,7 @@ enum class op : std::uint8_t {
     race,
     timeout,   // one child, under lengths[a]
     alongside, // up to three
-    skippable, // a scene and its trigger
+    skippable, // a scene and its trigger; if b is odd, a trigger that is an event is awaited again
     machine,   // runs state machine a, with a child for each state; a state returns itself if b is odd
 
     run, // one child, as a script of scope a
@@ -82,8 +82,9 @@ enum class op : std::uint8_t {
     renew_queue,
     go, // state machine a, to state b
     renew_machine,
-    relocate, // moves every scope, source and hold out of its variable and back, which changes nothing
-    look,     // writes down all that can be asked
+    relocate,     // moves every scope, source and hold out of its variable and back, which changes nothing
+    ask_to_flush, // nothing in the host, which has `flush`
+    look,         // writes down all that can be asked
 
     // The host's own.
     tick,    // a + 1 times
@@ -117,6 +118,10 @@ struct node {
     std::vector<node> children = {};
     int line = 0; ///< In the printed program.
 };
+
+[[nodiscard]] inline bool has_recurring_trigger(const node& code) {
+    return code.what == op::skippable && code.b % 2 == 1 && code.children[1].what == op::event;
+}
 
 /// What the host does, in order. Then it destroys the scheduler.
 struct program {

@@ -82,6 +82,7 @@ progress world::act(const node& code, actor who) {
     }
     case op::toggle: at(flags_, code.a) = !at(flags_, code.a); break;
     case op::relocate: break;
+    case op::ask_to_flush: wants_flush_ = wants_flush_ || who.self; break;
     case op::look: look(code, who); break;
     default: signal(code);
     }
@@ -95,13 +96,14 @@ void world::signal(const node& code) {
     case op::notify:
         ++serial_;
         for (strand* runner : event.line) {
+            if (runner->now.collects) runner->now.later.push_back(serial_);
             if (runner->now.ready) continue;
             if (event.ignores_paused && is_paused(runner->owner->home)) {
                 reached.insert("an event missed in a pause");
                 continue;
             }
             runner->now.given = outcome{outcome::result, serial_};
-            runner->now.ready = true;
+            runner->now.ready = runner->now.collects = true;
         }
         for (source* subscription : event.subscriptions) {
             if (subscription->destroyed) continue;

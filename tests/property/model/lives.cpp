@@ -60,13 +60,38 @@ void world::cancel(script& victim) {
     if (victim.status != state::running) return;
     if (victim.dying) {
         reached.insert("a cancel of a script that is being destroyed");
+    } else if (victim.outlasts_callee) {
+        reached.insert("a second cancel of a caller");
     } else if (victim.executing) {
         reached.insert("a cancel of a script that is executing");
         victim.doomed = true;
-    } else {
+    } else if (!waits_for_callee(victim)) {
         if (victim.root->now.has_claim) reached.insert("a cancel of a waiter with a claim");
         destroy(victim, state::cancelled);
     }
+}
+
+script* world::busy_callee_of(const script& caller) const {
+    for (script* callee : live_) {
+        if (callee->caller != &caller) continue;
+        if (callee->executing || callee->dying || callee->outlasts_callee) return callee;
+        if (script* inner = busy_callee_of(*callee)) return inner;
+    }
+    return nullptr;
+}
+
+/// If a callee's code is running, cancels it, and has all from there up to `victim` wait for its end.
+bool world::waits_for_callee(script& victim) {
+    script* inner = is_ending_ ? nullptr : busy_callee_of(victim);
+    if (!inner) return false;
+    reached.insert(inner->caller == &victim ? "a caller that outlasts its callee"
+                                            : "a chain of such callers");
+    inner->doomed = true;
+    while (inner != &victim) {
+        inner = inner->caller;
+        inner->outlasts_callee = true;
+    }
+    return true;
 }
 
 void world::cancel(scope& target) {
@@ -91,8 +116,12 @@ void world::destroy(script& victim, state end) {
         if (runner->now.target == &victim ||
             (waits_for(runner, op::emptied) && live_in(*runner->now.place).empty()))
             runner->now.ready = true;
-    if (end == state::failed && !victim.has_caller) report(victim);
+    if (end == state::failed && !victim.caller) report(victim);
     if (victim.is_scene) close(*victim.home);
+    script* outermost = nullptr;
+    for (script* up = victim.caller; up && std::exchange(up->outlasts_callee, false); up = up->caller)
+        outermost = up;
+    if (outermost) cancel(*outermost);
     const auto was_waiting = [&](const script* next) {
         return std::ranges::count(next->replaces, &victim) != 0;
     };
@@ -100,7 +129,7 @@ void world::destroy(script& victim, state end) {
     for (script* next : live_)
         if (was_waiting(next) && may_start(*next)) successors.push_back(next);
     for (script* next : successors)
-        if (next->status == state::running) start_now(*next);
+        if (next->status == state::running && !next->started) start_now(*next);
     --depth_;
 }
 

@@ -39,7 +39,7 @@ progress world::enter_state(strand& runner) {
 /// The state's task has returned.
 progress world::leave_state(strand& branch) {
     strand& runner = *branch.parent;
-    runner.credit = branch.credit;
+    runner.carried = branch.carried;
     if (runner.now.ready)
         reached.insert("a go that beats a return value");
     else

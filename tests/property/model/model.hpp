@@ -114,13 +114,27 @@ struct wait {
     progress given = {};
     std::int64_t length = 0;
     std::int64_t left = 0;
-    float start = 0; ///< Of a tween.
+    std::int64_t deadline = 0;   ///< In its scope's time.
+    float start = 0;             ///< Of a tween.
+    bool collects = false;       ///< An event has woken it, and its turn has not come.
+    std::vector<int> later = {}; ///< What it has collected.
 };
 
 [[nodiscard]] inline bool is_timed(const wait& now) {
     return now.code &&
            (now.code->what == op::sleep || now.code->what == op::animate || now.code->what == op::tween);
 }
+
+[[nodiscard]] inline bool is_over(const wait& now) {
+    return is_timed(now) && now.left <= tolerance;
+}
+
+/// What travels with a strand until it suspends, into its branches, and back from the one that decides.
+struct baggage {
+    std::int64_t credit = 0;
+    const source* event = nullptr;
+    std::vector<int> values = {}; ///< That the event has kept.
+};
 
 /// A script's own line of execution, or a branch.
 struct strand {
@@ -130,9 +144,11 @@ struct strand {
     wait now = {};
     std::vector<task> stack = {};
     std::vector<strand*> branches = {};
-    std::int64_t credit = 0;
+    baggage carried = {};
     progress end = {};
-    int state = 0; ///< Of the machine whose branch it is.
+    int state = 0;     ///< Of the machine whose branch it is.
+    wait trigger = {}; ///< Of the skippable whose branch it is, if that is awaited again.
+    bool awaits_skip = false;
 };
 
 [[nodiscard]] inline bool waits_for(const strand* runner, op what) {
@@ -156,9 +172,10 @@ struct script {
     bool doomed = false;
     bool is_lost = false;
     bool dying = false;
-    bool has_caller = false;
-    bool is_scene = false;     ///< Of a skippable, whose scope ends with it.
-    bool follows_skip = false; ///< It starts when a pending skip has ended, and is no part of that.
+    script* caller = nullptr;
+    bool outlasts_callee = false; ///< It is cancelled, and goes when a callee has stopped.
+    bool is_scene = false;        ///< Of a skippable, whose scope ends with it.
+    bool follows_skip = false;    ///< It starts when a pending skip has ended, and is no part of that.
     std::optional<int> error = {};
     std::vector<script*> replaces = {};
 };
@@ -185,6 +202,7 @@ private:
     void see_completions();
     void run_ready();
     strand* pick();
+    [[nodiscard]] bool waits_for_earlier_deadline(const strand& runner);
     [[nodiscard]] static bool is_within(const scope* inner, const scope* outer);
     [[nodiscard]] bool takes_part(const scope* home) const;
     [[nodiscard]] bool is_paused(const scope* home) const;
@@ -208,6 +226,7 @@ private:
     progress start_branches(strand& parent);
     strand& add_branch(strand& parent, const node& arm);
     void abandon(strand& runner);
+    progress go_on_triggering(strand& branch);
     progress settle(strand& branch, outcome end);
 
     // machines.cpp
@@ -237,6 +256,8 @@ private:
     [[nodiscard]] static bool may_start(const script& made);
     void cancel(script& victim);
     void cancel(scope& target);
+    [[nodiscard]] script* busy_callee_of(const script& caller) const;
+    [[nodiscard]] bool waits_for_callee(script& victim);
     void close(scope& target);
     void destroy(script& victim, state end);
     void unwind(strand& runner);
@@ -264,7 +285,8 @@ private:
     std::list<strand> all_strands_;
     std::list<node> made_up_; ///< The branches that no node of the program stands for.
     std::deque<script> scripts_;
-    std::vector<script*> live_; ///< In spawn order.
+    std::deque<script> helpers_; ///< By which a skippable waits for its skip. They have no number.
+    std::vector<script*> live_;  ///< In spawn order.
 
     scope root_;
     std::array<scope*, scope_count> scopes_{};
@@ -279,6 +301,8 @@ private:
     int depth_ = 0;  ///< Of turns and teardowns under way.
     bool has_handler_ = false;
     bool resumed_ = false;
+    bool wants_flush_ = false;
+    bool is_ending_ = false;
     scope* skipping_ = nullptr; ///< The innermost.
     int skips_ = 0;
     int scales_ = 0;

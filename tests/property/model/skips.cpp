@@ -86,7 +86,11 @@ bool world::has_work(const scope& target) const {
 
 /// At the end of a call. If it was the host's, the scheduler has control for the last time.
 void world::return_to_caller() {
-    if (depth_ == 0) run_deferred_skips(false);
+    if (depth_ != 0) return;
+    run_deferred_skips(false);
+    if (!wants_flush_) return;
+    reached.insert("a flush at the end of the host's call");
+    run_ready();
 }
 
 /// The innermost scope around `home` that is being skipped.

@@ -30,6 +30,7 @@ world::world(const program& code) {
     for (const node& step : code.steps) host(step);
     if (!has_handler_) host(node{op::handler});
     note("end", {}, 0);
+    is_ending_ = true;
     close(root_);
     for (const script& each : scripts_) {
         if (!each.has_handle) continue;
@@ -75,7 +76,10 @@ void world::see_completions() {
 void world::tick(std::int64_t elapsed) {
     see_completions();
     const auto is_ticked = [&](const scope* home) { return takes_part(home) && !is_paused(home); };
-    if (!skipping_) root_.last_step = elapsed;
+    if (!skipping_) {
+        root_.last_step = elapsed;
+        root_.time += elapsed;
+    }
     for (scope& each : all_scopes_) {
         if (each.closed) continue; // these can nest without end, and their speeds would overflow
         if (takes_part(&each)) each.last_step = step_of(&each, elapsed);
@@ -93,7 +97,10 @@ void world::tick(std::int64_t elapsed) {
 }
 
 void world::run_ready() {
-    while (strand* next = pick()) {
+    for (;;) {
+        if (!skipping_ && std::exchange(wants_flush_, false)) see_completions();
+        strand* const next = pick();
+        if (!next) return;
         turn(*next);
         run_deferred_skips(true);
     }
@@ -104,8 +111,15 @@ strand* world::pick() {
         const script& owner = *runner->owner;
         wait& now = runner->now;
         if (!(owner.started ? now.ready : may_start(owner)) || !takes_part(owner.home)) continue;
-        if (!is_paused(owner.home)) return runner;
+        if (!is_paused(owner.home)) {
+            if (waits_for_earlier_deadline(*runner)) continue;
+            return runner;
+        }
         reached.insert("ready while paused");
+        if (std::exchange(now.collects, false) && !now.later.empty()) {
+            reached.insert("kept values in a pause");
+            if (now.from->ignores_paused) now.later.clear();
+        }
         if (now.has_claim && !(now.from->destroyed && gives_hold(now.code->what))) {
             reached.insert("a claim passed on by a paused waiter");
             now.has_claim = now.ready = false;
@@ -114,6 +128,17 @@ strand* world::pick() {
         }
     }
     return nullptr;
+}
+
+bool world::waits_for_earlier_deadline(const strand& runner) {
+    std::vector<strand*> others;
+    collect(runner.owner->root, others);
+    const bool waits =
+        is_over(runner.now) && std::ranges::any_of(others, [&](const strand* other) {
+            return is_over(other->now) && runner.now.deadline - other->now.deadline > tolerance;
+        });
+    if (waits) reached.insert("a branch behind an earlier deadline");
+    return waits;
 }
 
 bool world::is_within(const scope* inner, const scope* outer) {

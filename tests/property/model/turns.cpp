@@ -19,6 +19,8 @@ bool leftmost_decides(op rule) {
 }
 
 constexpr std::size_t ten_minutes = 36'000;
+constexpr std::size_t no_time = 3;
+static_assert(lengths[no_time].amount == 0);
 
 } // namespace
 
@@ -78,7 +80,7 @@ progress world::proceed(strand& runner, progress got) {
         if (got) {
             const node& step = at(steps, top.steps_begun - 1);
             note(got->kind == outcome::error ? "caught" : name_of(step.what), {&owner}, step.line, got->value,
-                 in_frames(runner.credit));
+                 in_frames(runner.carried.credit));
             if (skip_of(owner.home)) note("skipping", {&owner}, step.line);
         }
         if (top.steps_begun == steps.size() * (top.code->a + 1)) {
@@ -121,7 +123,8 @@ progress world::start_branches(strand& parent) {
         parent.now.place = &all_scopes_.emplace_back(scope{around, around->closed});
         const node& call = made_up_.emplace_back(node{op::run, own_scope, 0, {code.children[0]}});
         add_branch(parent, call).first.place = parent.now.place;
-        add_branch(parent, code.children[1]);
+        strand& watch = add_branch(parent, code.children[1]);
+        if (has_recurring_trigger(code)) watch.trigger = watch.first;
     }
     if (code.what == op::timeout) add_branch(parent, made_up_.emplace_back(node{op::sleep, code.a}));
     if (parent.branches.empty()) {
@@ -138,7 +141,7 @@ progress world::start_branches(strand& parent) {
 
 strand& world::add_branch(strand& parent, const node& arm) {
     strand& made = all_strands_.emplace_back(strand{parent.owner, &parent, bind(arm, {parent.owner})});
-    made.credit = parent.credit;
+    made.carried = parent.carried;
     parent.branches.push_back(&made);
     return made;
 }
@@ -159,11 +162,31 @@ void world::abandon(strand& runner) {
     unwind(runner);
 }
 
+/// A skippable's trigger has come, or the skip that it asked for is over. It waits for that by a call into
+/// the scene's scope, which starts after the skip.
+progress world::go_on_triggering(strand& branch) {
+    scope& scene = *branch.parent->now.place;
+    branch.awaits_skip = !branch.awaits_skip;
+    if (branch.awaits_skip) {
+        ask_for_skip({&scene, ten_minutes});
+        script& helper = helpers_.emplace_back(script{unnamed, &scene});
+        helper.root = &all_strands_.emplace_back(
+            strand{&helper, nullptr, {&made_up_.emplace_back(node{op::sleep, no_time})}});
+        branch.first = {&made_up_.emplace_back(node{op::run}), nullptr, &helper};
+    } else {
+        reached.insert("a trigger awaited again");
+        branch.first = branch.trigger;
+    }
+    const progress got = start(branch);
+    return got ? settle(branch, *got) : got;
+}
+
 /// A branch has ended. If that decides its combinator, cancels the others and gives the outcome.
 progress world::settle(strand& branch, outcome end) {
     strand& parent = *branch.parent;
     const op rule = parent.now.code->what;
     const int index = static_cast<int>(std::ranges::find(parent.branches, &branch) - parent.branches.begin());
+    if (end.kind == outcome::result && branch.trigger.code) return go_on_triggering(branch);
     branch.end = end;
     const bool last =
         std::ranges::all_of(parent.branches, [](strand* each) { return each->end.has_value(); });
@@ -183,7 +206,7 @@ progress world::settle(strand& branch, outcome end) {
         end.value = fold(index, end.value);
     if (end.kind == outcome::error && !last) reached.insert("a branch throwing beside others");
 
-    parent.credit = branch.credit;
+    parent.carried = branch.carried;
     withdraw(parent);
     return end;
 }

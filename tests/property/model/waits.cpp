@@ -18,8 +18,9 @@ std::int64_t length_of(span time) {
     return snapped(std::max(0, time.amount) * (time.in_frames ? one_frame : one_microsecond), tolerance);
 }
 
-bool is_over(const wait& now) {
-    return now.left <= tolerance;
+/// In a branch, such a wait starts and suspends although the credit covers it.
+bool always_starts(const strand& runner) {
+    return runner.parent && is_timed(runner.now) && runner.now.length > 0;
 }
 
 } // namespace
@@ -54,13 +55,23 @@ progress world::begin_wait(strand& runner) {
     const op what = now.code->what;
     if (is_timed(now)) {
         now.length = length_of(at(lengths, now.code->a));
-        now.left = now.length - runner.credit;
-        if (now.length > 0 && now.left <= tolerance) reached.insert("a wait covered by the credit");
+        now.left = now.length - runner.carried.credit;
+        now.deadline = runner.owner->home->time + now.left;
+        if (now.length > 0 && is_over(now))
+            reached.insert(runner.parent ? "a branch's wait covered by the credit"
+                                         : "a wait covered by the credit");
+    }
+    if (std::vector<int>& kept = runner.carried.values;
+        what == op::event && runner.carried.event == now.from && !kept.empty()) {
+        reached.insert(runner.parent ? "a kept value taken in a branch" : "a kept value taken");
+        const int value = kept.front();
+        kept.erase(kept.begin());
+        return finish(runner, result(value));
     }
     if (what == op::run) {
-        if (scripts_.size() >= most_scripts) return finish(runner, result());
-        now.target = &make_script(*now.code, {runner.owner}, now.place);
-        now.target->has_caller = true;
+        if (!now.target && scripts_.size() >= most_scripts) return finish(runner, result());
+        if (!now.target) now.target = &make_script(*now.code, {runner.owner}, now.place);
+        now.target->caller = runner.owner;
         launch(*now.target);
         if (runner.owner->doomed) return {};
     }
@@ -68,10 +79,12 @@ progress world::begin_wait(strand& runner) {
         now.has_claim = unclaimed(*now.from, what) > 0;
 
     const progress got = what == op::next_frame ? progress{} : attempt(runner, true);
+    if (got && always_starts(runner)) now.left = now.length; // it threw at its start, and so used no credit
     if (got && got->kind != outcome::abandoned) return finish(runner, *got);
-    runner.credit = 0;
+    if (!runner.carried.values.empty()) reached.insert("kept values dropped");
+    runner.carried = {};
     now.given = got;
-    now.ready = got.has_value();
+    now.ready = got.has_value() || is_over(now);
     if (now.from && !got) now.from->line.push_back(&runner);
     return {};
 }
@@ -84,9 +97,10 @@ progress world::resume_wait(strand& runner) {
     if (waits_for(&runner, op::machine)) {
         if (now.from->destroyed) return abandoned;
         resumed_ = true;
-        runner.credit = 0;
+        runner.carried = {};
         return enter_state(runner);
     }
+    if (now.collects || !now.later.empty()) runner.carried = {0, now.from, now.later};
     const progress got = now.given ? now.given : attempt(runner, false);
     if (got) return finish(runner, *got);
     if (std::exchange(now.has_claim, false)) reached.insert("an acquirer finding the gate shut again");
@@ -98,7 +112,7 @@ outcome world::finish(strand& runner, outcome got) {
     const op what = now.code->what;
     if (what == op::run) now.target = nullptr;
     if (got.kind == outcome::abandoned) reached.insert("an abandoned wait");
-    if (is_timed(now) && is_over(now)) runner.credit = -now.left;
+    if (is_over(now)) runner.carried.credit = -now.left;
     source* const from = now.from;
     if (gives_hold(what) && got.kind == outcome::result) ++from->holds;
     withdraw(runner);
@@ -120,7 +134,7 @@ progress world::attempt(strand& runner, bool first) {
     case op::next_frame:
         note("delta", {runner.owner}, 0, 0, in_frames(runner.owner->home->last_step));
         return result(frame_);
-    case op::sleep: return or_wait(is_over(now), result());
+    case op::sleep: return or_wait(is_over(now) && !(first && always_starts(runner)), result());
     case op::until:
     case op::animate:
     case op::tween: return call_back(runner, first);
@@ -170,7 +184,7 @@ progress world::call_back(strand& runner, bool first) {
     wait& now = runner.now;
     const node& code = *now.code;
     const actor who{runner.owner};
-    const bool over = is_over(now);
+    const bool over = is_over(now) && !(first && always_starts(runner));
     const std::int64_t passed = std::max<std::int64_t>(now.length - now.left, 0); // a credit may be negative
     float share = first ? 0.0F : 1.0F;
     if (over)
@@ -202,7 +216,7 @@ void world::withdraw(strand& runner) {
     }
     if (old.target && old.code->what == op::run) {
         reached.insert("a caller cancelled during scope.run");
-        old.target->has_caller = false;
+        old.target->caller = nullptr;
         if (old.target->status == state::failed) report(*old.target);
         cancel(*old.target);
     }

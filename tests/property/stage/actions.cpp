@@ -78,6 +78,9 @@ void world::act(const node& code, actor who) {
                  machines_);
         for (std::size_t i = 0; i < completions_.size(); ++i) relocate(completions_[i], setters_[i]);
         break;
+    case op::ask_to_flush:
+        if (who.number >= 0) scheduler_->flush();
+        break;
     case op::look: look(code, who); break;
     default: signal(code);
     }

@@ -19,6 +19,10 @@ world::task world::machine_state(const node& code, int now, actor who) {
 
 world::task world::skippable(const node& code, actor who, token) {
     if (scripts_.size() >= most_scripts) co_return 0;
+    if (has_recurring_trigger(code)) {
+        task scene = as_task(code.children[0], new_script({op::run, own_scope}, who));
+        co_return co_await coframe::skippable(std::move(scene), at(events_, code.children[1].a));
+    }
     task trigger = as_task(code.children[1], who);
     task scene = as_task(code.children[0], new_script({op::run, own_scope}, who));
     co_return co_await coframe::skippable(std::move(scene), std::move(trigger));
