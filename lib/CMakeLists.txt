@@ -103,12 +103,27 @@ endif()
 add_library(coframe_rewind_operators OBJECT EXCLUDE_FROM_ALL rewind_new/operators.cpp)
 target_link_libraries(coframe_rewind_operators PRIVATE coframe::coframe)
 get_target_property(position_independent coframe POSITION_INDEPENDENT_CODE)
-set_target_properties(coframe_rewind_operators PROPERTIES POSITION_INDEPENDENT_CODE "${position_independent}")
+set_target_properties(coframe_rewind_operators PROPERTIES EXPORT_NAME rewind_operators
+                      POSITION_INDEPENDENT_CODE "${position_independent}")
 add_library(coframe_rewind_new INTERFACE)
 add_library(coframe::rewind_new ALIAS coframe_rewind_new)
 set_target_properties(coframe_rewind_new PROPERTIES EXPORT_NAME rewind_new)
 target_link_libraries(coframe_rewind_new INTERFACE
-    "$<BUILD_INTERFACE:coframe_rewind_operators;$<TARGET_OBJECTS:coframe_rewind_operators>>" coframe::coframe)
+    "$<BUILD_INTERFACE:coframe_rewind_operators;$<TARGET_OBJECTS:coframe_rewind_operators>>"
+    "$<INSTALL_INTERFACE:$<TARGET_OBJECTS:coframe::rewind_operators>>" coframe::coframe)
+
+# coframe::rewind_plugin is the same for a shared library whose host knows nothing of worlds. The host's
+# operator new would win, in the plug-in's own code and in the standard library, so it gets a copy of both.
+add_library(coframe_rewind_plugin INTERFACE)
+add_library(coframe::rewind_plugin ALIAS coframe_rewind_plugin)
+set_target_properties(coframe_rewind_plugin PROPERTIES EXPORT_NAME rewind_plugin)
+target_link_libraries(coframe_rewind_plugin INTERFACE coframe_rewind_new)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    target_link_options(coframe_rewind_plugin INTERFACE
+                        -static-libstdc++ LINKER:-Bsymbolic LINKER:--exclude-libs=libstdc++.a:libc++.a:libc++abi.a)
+elseif(MINGW)
+    target_link_options(coframe_rewind_plugin INTERFACE -static-libstdc++)
+endif()
 
 # The operators of clang's ThreadSanitizer give way to a program's own only if it is a shared library.
 string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" flags_of_type)

@@ -25,7 +25,8 @@ struct rewind_check_options {
 ///
 /// It calls `play(game, frame)` inside the world for each frame from 1. After each it goes back `depth`
 /// frames, and plays them again. It gives the first frame whose `hash(game)` then differs, and leaves the
-/// world there. Throws std::invalid_argument for a depth of 0, and std::logic_error within with().
+/// world there. Throws std::invalid_argument for a depth of 0, and std::logic_error within with() or
+/// if something outside owns a part of the world.
 template <class Game, std::invocable<Game&, std::uint64_t> Play, std::invocable<const Game&> Hash>
     requires std::equality_comparable<std::invoke_result_t<Hash&, const Game&>>
 [[nodiscard]] std::optional<std::uint64_t> check_rewind(rewindable<Game>& world, Play play, Hash hash,
@@ -44,6 +45,7 @@ template <class Game, std::invocable<Game&, std::uint64_t> Play, std::invocable<
     for (std::uint64_t frame = 1; frame <= options.frames; ++frame) {
         if (hashes.size() == depth) hashes.erase(hashes.begin());
         hashes.push_back(step(frame));
+        require_no_strays(world);
         past.go_back(hashes.size());
         std::uint64_t again = frame - hashes.size();
         for (const auto& expected : hashes)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <coframe/detail/memory/ref.hpp>
+#include <coframe/detail/memory/user_ref.hpp>
 
 #include <utility>
 
@@ -16,13 +16,13 @@ public:
     hold& operator=(hold&&) noexcept = default;
 
     /// Lets go early. Does nothing on an empty hold.
-    void release() noexcept { claim_ = {}; }
+    void release() noexcept { claim_.take(); }
 
     /// False when it is empty: default-made, moved from or released.
     explicit operator bool() const noexcept { return static_cast<bool>(claim_); }
 
 private:
-    detail::ref<detail::counted> claim_; // its destructor lets go
+    detail::user_ref<detail::counted> claim_; // its destructor lets go
 };
 
 } // namespace coframe

@@ -6,4 +6,5 @@
 #include <coframe/check_rewind.hpp>
 #include <coframe/rewind_allocate.hpp>
 #include <coframe/rewind_history.hpp>
+#include <coframe/rewind_malloc.hpp>
 #include <coframe/rewindable.hpp>

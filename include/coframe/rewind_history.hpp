@@ -10,7 +10,8 @@ namespace coframe {
 /// The last states of a world. It holds one copy of the world, and what changed from each record to the next.
 ///
 /// Recording and going back throw std::logic_error within with(), once the world is destroyed, and for a
-/// history that has been moved from.
+/// history that has been moved from. Like rewindable::restore(), going back refuses to lose what is owned
+/// from outside.
 class rewind_history {
 public:
     /// Keeps up to `length` records. Throws std::invalid_argument for 0, and std::logic_error inside a world.
@@ -44,6 +45,7 @@ private:
 
     [[nodiscard]] std::shared_ptr<detail::world> resting_world() const;
     void require_record(std::size_t count) const;
+    void forget(std::size_t count);
 
     std::unique_ptr<state> state_;
 };

@@ -14,6 +14,9 @@ namespace coframe {
 struct rewind_options {
     /// The most that the world can hold, in bytes: from 4 KiB to 32 GiB. Only what is in use is copied.
     std::size_t capacity = std::size_t{16} << 20;
+    /// Whether a restore first looks for strays: things of the world that something outside owns, and that
+    /// it would lose. Without the search such a mistake corrupts memory.
+    bool checks_strays = true;
 };
 
 /// A saved state of one world. It is empty until it is saved into, and saving into it again reuses its
@@ -44,7 +47,8 @@ public:
     /// with().
     template <class... Arguments>
         requires std::constructible_from<Game, Arguments...>
-    explicit rewindable(rewind_options options, Arguments&&... arguments) : world_base(options.capacity) {
+    explicit rewindable(rewind_options options, Arguments&&... arguments)
+        : world_base(options.capacity, options.checks_strays) {
         const auto make = [&] {
             void* room = make_room_for_game(sizeof(Game), alignof(Game));
             if constexpr (std::constructible_from<Game, detail::unmoved<Arguments>...>)
@@ -76,7 +80,7 @@ public:
     /// memory that it allocates belongs to the world. Calls may nest.
     ///
     /// An exception that leaves it is made anew outside, so the world may be restored in the `catch`.
-    /// script_error, std::bad_alloc and the types of <stdexcept> keep their type. Others become the nearest
+    /// coframe's own, std::bad_alloc and the types of <stdexcept> keep their type. Others become the nearest
     /// of those bases, or std::runtime_error. In a full world an allocation throws std::bad_alloc.
     template <std::invocable<Game&> Change>
     auto with(Change&& change) {
@@ -90,18 +94,20 @@ public:
     /// The number of bytes that a save copies.
     [[nodiscard]] std::size_t used() const noexcept { return bytes_used(); }
 
-    /// Copies the world into `point`. Throws std::logic_error within with().
+    /// Copies the world into `point`. Throws std::logic_error within with(), and while a handle, a hold or a
+    /// scope is kept on the other side of the border.
     void save(rewind_point& point) const { save_image(point.image_); }
 
     /// Makes the world what it was when `point` was saved. No destructor and no script runs.
-    /// Throws std::logic_error within with(), and for a point that is empty or another world's.
+    /// Throws std::logic_error, and changes nothing, within with(), for a point that is empty or another
+    /// world's, and if something outside owns a part of the world.
     void restore(const rewind_point& point) { restore_image(point.image_); }
 
 private:
     Game* game_ = nullptr;
 };
 
-/// Calls `action()` outside any world, for what must not be rewound: logs, sounds, caches and statics. Its
+/// Calls `action()` outside any world, for what must not be rewound: logs, sounds and caches. Its
 /// result and its exceptions come back as those of rewindable::with() do. Outside a world it is a plain call.
 template <std::invocable Action>
 auto outside_rewind(Action&& action) {

@@ -27,7 +27,7 @@ public:
     /// one, but spawn(), restart() and run() throw std::logic_error.
     scope() noexcept = default;
     scope(scope&& other) noexcept
-        : spawner(std::move(other.home_)), was_made_(std::exchange(other.was_made_, true)) {}
+        : spawner(other.home_.take()), was_made_(std::exchange(other.was_made_, true)) {}
     scope& operator=(scope&& other) noexcept;
     ~scope();
 

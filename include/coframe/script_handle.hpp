@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coframe/detail/memory/user_ref.hpp>
 #include <coframe/detail/scheduler/end_wait.hpp>
 #include <coframe/script_state.hpp>
 
@@ -49,7 +50,7 @@ public:
     }
 
 protected:
-    detail::ref<detail::script> record_;
+    detail::user_ref<detail::script> record_;
 };
 
 /// The same, and keeps the script's result alive.

@@ -20,18 +20,14 @@ function(coframe_install_library target pc_requires pc_cflags pc_libs)
     coframe_install_pkg_config(${pc_name} "${pc_requires}" "${pc_cflags}" "-L\${libdir} -l${target} ${pc_libs}")
 endfunction()
 
-# The object file lies beside the libraries, where pkg-config can name it too.
+# CMake gets an object file for each configuration. pkg-config knows of none, and names a copy beside the libraries.
 function(coframe_install_rewind_new)
     set(object coframe_rewind_new${CMAKE_CXX_OUTPUT_EXTENSION})
     set_target_properties(coframe_rewind_operators PROPERTIES EXCLUDE_FROM_ALL OFF)
     install(FILES "$<TARGET_OBJECTS:coframe_rewind_operators>" TYPE LIB RENAME ${object})
 
-    set(folder "$<INSTALL_PREFIX>")
-    cmake_path(APPEND folder "${CMAKE_INSTALL_LIBDIR}")
-    get_target_property(others coframe_rewind_new INTERFACE_LINK_LIBRARIES)
-    set_property(TARGET coframe_rewind_new PROPERTY INTERFACE_LINK_LIBRARIES
-                 "$<INSTALL_INTERFACE:${folder}/${object}>" "${others}")
-    install(TARGETS coframe_rewind_new EXPORT coframe)
+    install(TARGETS coframe_rewind_operators coframe_rewind_new coframe_rewind_plugin EXPORT coframe
+            OBJECTS DESTINATION "${CMAKE_INSTALL_LIBDIR}/coframe")
     coframe_install_pkg_config(coframe-rewind-new coframe "" "\${libdir}/${object}")
 endfunction()
 

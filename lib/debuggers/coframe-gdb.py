@@ -365,7 +365,7 @@ Usage: coframe scripts EXPRESSION"""
             raise gdb.GdbError(f"{argument} has the type {value.type}, and is no scheduler or scope.")
 
         def lines() -> Iterator[str]:
-            scope = target(value["home_"]["object_"])
+            scope = target(value["home_"]["ref_"]["object_"])
             for depth, line in [(0, "closed scope")] if scope is None else scope_lines(scope):
                 yield "  " * min(depth, 40) + line
 
@@ -376,7 +376,7 @@ Usage: coframe scripts EXPRESSION"""
 
 
 def show_handle(handle: gdb.Value) -> str:
-    script = target(handle["record_"]["object_"])
+    script = target(handle["record_"]["ref_"]["object_"])
     if script is None:
         return "empty script handle"
     state = enumerator(script["state"])
@@ -389,14 +389,14 @@ def show_task(task: gdb.Value) -> str:
 
 
 def show_scope(owner: gdb.Value) -> str:
-    scope = target(owner["home_"]["object_"])
+    scope = target(owner["home_"]["ref_"]["object_"])
     if scope is None or scope["closed"]:
         return "closed scope"
     return f'scope "{text(scope["name"])}", {counted(int(scope["size"]), "script")}{scope_settings(scope)}'
 
 
 def show_scheduler(scheduler: gdb.Value) -> str:
-    scope = scheduler["home_"]["object_"]
+    scope = scheduler["home_"]["ref_"]["object_"]
     return f"scheduler in frame {int(scope['core']['frame'])}, {counted(int(scope['size']), 'script')}"
 
 

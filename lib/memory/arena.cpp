@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 namespace coframe::detail {
 
@@ -26,8 +27,8 @@ void* arena::take_from_any_hole(std::uint32_t grains, std::size_t alignment) noe
     return nullptr;
 }
 
-void* arena::take_from_top(std::uint32_t grains, std::size_t alignment) noexcept {
-    if (grains_to_align(top_, alignment) + grains > limit_ - top_) return nullptr;
+void* arena::take_from_top(std::uint32_t grains, std::size_t alignment, std::uint32_t spared) noexcept {
+    if (grains_to_align(top_, alignment) + grains + spared > limit_ - top_) return nullptr;
     const std::uint32_t old_top = top_;
     const auto gap = static_cast<std::uint32_t>(grains_to_align(top_, alignment));
     raise_top(old_top + gap + grains);
@@ -39,6 +40,7 @@ void arena::give(void* block, std::uint32_t grains) noexcept {
     COFRAME_ASSERT(grains == grains_of(block));
     std::uint32_t place = place_of(block);
     std::uint32_t end = place + grains;
+    COFRAME_ASSERT((marks_of(end - 1).hole_edges & bit_of(end - 1)) == 0);
     marks_of(end - 1).block_ends &= ~bit_of(end - 1);
 
     if (is_hole_edge(place - 1)) {
@@ -69,6 +71,37 @@ std::uint32_t arena::grains_of(const void* block) const noexcept {
         ends = marks_of(place).block_ends;
     }
     return place + static_cast<std::uint32_t>(std::countr_zero(ends)) + 1 - first;
+}
+
+std::size_t arena::count_tagged() const noexcept {
+    std::size_t count = 0;
+    for (const marks& some : std::span{marks_, (top_ + 63) / 64})
+        if (const std::uint64_t tags = some.block_ends & some.hole_edges)
+            count += static_cast<std::size_t>(std::popcount(tags));
+    return count;
+}
+
+// Nothing is marked within a block or a hole, and the last grain of each is.
+arena::extent arena::extent_at(std::uint32_t place) const noexcept {
+    COFRAME_ASSERT(place >= first_ && place < top_);
+    const auto bits_at = [&](std::uint32_t word) {
+        return marks_[word].block_ends | marks_[word].hole_edges;
+    };
+    const std::uint64_t below = bit_of(place) - 1;
+
+    std::uint32_t word = place / 64;
+    std::uint64_t bits = bits_at(word) & ~below;
+    while (bits == 0) bits = bits_at(++word);
+    const std::uint32_t next = word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits));
+
+    word = place / 64;
+    bits = bits_at(word) & below;
+    while (bits == 0 && word != 0) bits = bits_at(--word);
+    const std::uint32_t first =
+        bits == 0 ? first_ : (word + 1) * 64 - static_cast<std::uint32_t>(std::countl_zero(bits));
+
+    const bool is_hole = is_hole_edge(next);
+    return {first, next + 1, is_hole, !is_hole && (marks_of(next).hole_edges & bit_of(next)) != 0};
 }
 
 void arena::poison_holes() const noexcept {

@@ -1,6 +1,7 @@
 #include "../support/hints.hpp"
 #include "sanitizer.hpp"
 #include "side.hpp"
+#include "world_ledger.hpp"
 #include "world_map.hpp"
 
 #include <coframe/detail/memory/border.hpp>
@@ -14,6 +15,7 @@ namespace coframe::detail {
 
 constinit std::atomic<std::size_t> world_count = 0;
 constinit thread_local side this_side;
+constinit thread_local std::size_t with_depth = 0;
 
 void count_world(bool is_made) noexcept {
     is_made ? ++world_count : --world_count;
@@ -60,14 +62,12 @@ bool lies_across_border(const void* object) noexcept {
 }
 
 void require_outside_to_free(const void* block) noexcept {
-    if (this_side.heap)
+    if (this_side.heap && !this_side.ledger->has_made_static)
         fatal("memory from outside a rewindable world is freed inside it; change what is not the world's "
-              "within "
-              "outside_rewind, and copy values into a world, rather than move them");
+              "within outside_rewind, and copy values into a world, rather than move them");
     if (world_map::has(block))
         fatal("memory of a rewindable world is freed outside it; whatever is allocated in with() belongs to "
-              "the "
-              "world, so fill logs, caches and statics within outside_rewind");
+              "the world, so fill logs, caches and statics within outside_rewind");
 }
 
 bool has_entered_world() noexcept {
@@ -75,7 +75,7 @@ bool has_entered_world() noexcept {
 }
 
 bool is_within_with() noexcept {
-    return this_side.stack != nullptr; // each crossing sets it, and none happens outside a with()
+    return with_depth != 0;
 }
 
 void refuse_crossing(const char* what) {

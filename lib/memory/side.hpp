@@ -6,8 +6,8 @@
 
 namespace coframe::detail {
 
-class kept_exceptions;
 class world_heap;
+class world_ledger;
 
 /// Where a thread is: inside one world, or, as it is made, outside all.
 struct side {
@@ -17,12 +17,15 @@ struct side {
 
     world_heap* heap = nullptr; // at the start of the world's memory
     std::size_t bytes = 0;
-    kept_exceptions* exceptions = nullptr;
+    world_ledger* ledger = nullptr;
     /// Where the thread's stack stood as it entered. Deeper variables are inside.
     const void* stack = nullptr;
 };
 
 extern constinit thread_local side this_side;
+
+/// How many calls of with() the thread is in, on whichever side it is now.
+extern constinit thread_local std::size_t with_depth;
 
 /// Puts the thread on a side while it lives.
 class side_guard {

@@ -61,8 +61,9 @@ world_memory::stretch keep_in_place_of_oldest(world_memory::stretch stretch) noe
 
 } // namespace
 
-world_memory::world_memory(std::size_t capacity)
-    : stretch_(claim_stretch(capacity)), heap_(&world_heap::make_in(stretch_.start, capacity)) {}
+world_memory::world_memory(std::size_t capacity, bool clears_blocks)
+    : stretch_(claim_stretch(capacity)),
+      heap_(&world_heap::make_in(stretch_.start, capacity, clears_blocks)) {}
 
 world_memory::~world_memory() {
     release_stretch(heap_->is_unused() ? stretch_ : keep_in_place_of_oldest(stretch_));

@@ -10,7 +10,7 @@ namespace coframe::detail {
 class world_memory {
 public:
     /// Throws std::invalid_argument for a capacity out of range, and std::bad_alloc.
-    explicit world_memory(std::size_t capacity);
+    world_memory(std::size_t capacity, bool clears_blocks);
     world_memory(const world_memory&) = delete;
     ~world_memory();
 

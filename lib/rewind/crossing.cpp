@@ -1,15 +1,12 @@
 #include "crossing.hpp"
 
 #include "../support/hints.hpp"
+#include "error_summaries.hpp"
 
 #include <coframe/detail/support/errors.hpp>
-#include <coframe/journal_error.hpp>
 #include <coframe/script_error.hpp>
 
 #include <exception>
-#include <new>
-#include <stdexcept>
-#include <string>
 #include <utility>
 #include <vector>
 
@@ -32,34 +29,9 @@ COFRAME_APART void call_in_own_frame(borrowed_action action) {
         for (script_failure& failure : failures)
             if (failure.error) failure.error = exception_from([&] { throw_anew(failure.error); });
         throw script_error{std::move(failures)};
-    } catch (const journal_error& error) {
-        throw journal_error{error.what()};
-    } catch (const std::bad_alloc&) {
-        throw std::bad_alloc{};
-    } catch (const std::domain_error& error) {
-        throw std::domain_error{error.what()};
-    } catch (const std::invalid_argument& error) {
-        throw std::invalid_argument{error.what()};
-    } catch (const std::length_error& error) {
-        throw std::length_error{error.what()};
-    } catch (const std::out_of_range& error) {
-        throw std::out_of_range{error.what()};
-    } catch (const std::logic_error& error) {
-        throw std::logic_error{error.what()};
-    } catch (const std::range_error& error) {
-        throw std::range_error{error.what()};
-    } catch (const std::overflow_error& error) {
-        throw std::overflow_error{error.what()};
-    } catch (const std::underflow_error& error) {
-        throw std::underflow_error{error.what()};
-    } catch (const std::exception& error) {
-        throw std::runtime_error{error.what()};
-    } catch (const std::string& text) {
-        throw std::runtime_error{text};
-    } catch (const char* text) { // NOLINT(misc-throw-by-value-catch-by-reference)
-        throw std::runtime_error{text ? text : "an unknown error"};
     } catch (...) {
-        throw std::runtime_error{"an exception that is not a std::exception"};
+        const error_summary summary = summarise_current_exception();
+        std::rethrow_exception(summary.make(summary.text));
     }
 }
 
@@ -84,6 +56,7 @@ COFRAME_APART void cross_to(const side& target, borrowed_action action) {
         } catch (...) {
             // The original ends with this block, on its own side.
             const std::exception_ptr original = std::current_exception();
+            if (!original) throw; // it is not of C++, as when pthread_exit unwinds the thread
             const side_guard back{away.before()};
             made_anew = exception_from([&] { throw_anew(original); });
         }

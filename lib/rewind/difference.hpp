@@ -11,7 +11,7 @@
 
 namespace coframe::detail {
 
-/// What it takes to turn an image of a world back into an older one.
+/// What it takes to turn an image of a world back into an older one. The image is stored in place.
 class world_difference {
 public:
     /// Notes the lines of `older` that the world has changed or given up since.
@@ -21,9 +21,8 @@ public:
     void bring_up_to_date(world_image& older, const world::view& now) const noexcept;
 
     /// Allocates nothing in an image that has been the older one.
-    void undo_parts(world_image& newer) const;
+    void undo(world_image& newer) const;
 
-    [[nodiscard]] const std::vector<exception_count>& exceptions() const noexcept { return exceptions_; }
     [[nodiscard]] std::size_t bytes() const noexcept;
 
 private:
@@ -33,12 +32,11 @@ private:
     };
 
     struct old_part {
-        std::size_t size = 0;
+        std::vector<line_run> runs;
         std::vector<old_line> lines; // in order
     };
 
     std::array<old_part, 2> parts_;
-    std::vector<exception_count> exceptions_;
 };
 
 } // namespace coframe::detail

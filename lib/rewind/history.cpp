@@ -14,9 +14,7 @@ namespace coframe {
 struct rewind_history::state {
     /// Turns the newest record, or a copy of it, into the one `count` before.
     void undo(detail::world_image& image, std::size_t count) const {
-        if (count == 0) return;
-        image.exceptions = std::vector{older[count - 1].exceptions()};
-        for (std::size_t step = 0; step < count; ++step) older[step].undo_parts(image);
+        for (std::size_t step = 0; step < count; ++step) older[step].undo(image);
     }
 
     std::weak_ptr<detail::world> world;
@@ -40,22 +38,25 @@ rewind_history::~rewind_history() = default;
 void rewind_history::record() {
     const std::shared_ptr<detail::world> world = resting_world();
     auto& [watched, length, newest, older] = *state_;
-    if (newest.empty() || length == 1) return world->save(newest);
+    if (newest.empty() || length == 1) return world->save(newest, detail::image_layout::in_place);
 
     const detail::world::view now{*world};
-    now.reserve_in(newest);
-    std::vector<detail::exception_count> exceptions = now.exceptions();
+    now.reserve_in(newest, detail::image_layout::in_place);
     older.emplace_front(newest, now).bring_up_to_date(newest, now);
-    newest.exceptions = std::move(exceptions);
     if (older.size() == length) older.pop_back();
 }
 
 void rewind_history::go_back(std::size_t count) {
     const std::shared_ptr<detail::world> world = resting_world();
     require_record(count);
-    state_->undo(state_->newest, count);
-    for (; count != 0; --count) state_->older.pop_front();
-    world->restore(state_->newest);
+    // The search through globals needs the older image, and a refusal must leave the records as they are.
+    if (world->will_search_globals()) {
+        look_back(count);
+        return forget(count);
+    }
+    world->require_nothing_lost(state_->newest);
+    forget(count);
+    world->overwrite(state_->newest);
 }
 
 void rewind_history::look_back(std::size_t count) {
@@ -63,7 +64,13 @@ void rewind_history::look_back(std::size_t count) {
     require_record(count);
     detail::world_image image = state_->newest;
     state_->undo(image, count);
-    world->restore(image);
+    world->require_nothing_lost(image);
+    world->overwrite(image);
+}
+
+void rewind_history::forget(std::size_t count) {
+    state_->undo(state_->newest, count);
+    for (; count != 0; --count) state_->older.pop_front();
 }
 
 std::size_t rewind_history::size() const noexcept {
@@ -73,7 +80,7 @@ std::size_t rewind_history::size() const noexcept {
 std::size_t rewind_history::bytes() const noexcept {
     if (!state_) return 0;
     std::size_t total = 0;
-    for (const auto& part : state_->newest.parts) total += part.capacity() * sizeof(detail::image_line);
+    for (const auto& part : state_->newest.parts) total += part.lines.capacity() * sizeof(detail::image_line);
     for (const detail::world_difference& difference : state_->older) total += difference.bytes();
     return total;
 }

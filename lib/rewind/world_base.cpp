@@ -6,9 +6,9 @@
 
 namespace coframe::detail {
 
-world_base::world_base(std::size_t capacity) {
+world_base::world_base(std::size_t capacity, bool checks_strays) {
     refuse_inside_world("another rewindable world");
-    world_ = std::make_shared<world>(capacity);
+    world_ = std::make_shared<world>(capacity, checks_strays);
 }
 
 world_base::~world_base() {
@@ -34,7 +34,9 @@ void world_base::save_image(world_image& image) const {
 }
 
 void world_base::restore_image(const world_image& image) {
-    world_->restore(image);
+    world_->require_restorable(image);
+    world_->require_nothing_lost(image);
+    world_->overwrite(image);
 }
 
 std::size_t world_base::bytes_used() const noexcept {
@@ -46,9 +48,13 @@ bool change_or_undo(world_base& base, const std::function<bool()>& change) {
     base.world_->save(before);
     bool is_kept = false;
     const std::exception_ptr error = exception_from([&] { is_kept = change(); });
-    if (!is_kept) base.world_->restore(before);
+    if (!is_kept) base.world_->overwrite(before);
     if (error) std::rethrow_exception(error);
     return is_kept;
+}
+
+void require_no_strays(world_base& base) {
+    base.world_->require_no_strays();
 }
 
 bool is_sound(const world_base& base) noexcept {

@@ -2,12 +2,12 @@
 // world, and malloc everywhere else. It is one file, so that a build without CMake has one object to link.
 
 #include "../support/hints.hpp"
-#include "exception_memory.hpp"
 
 #include <coframe/detail/memory/border.hpp>
 #include <coframe/detail/rewind/allocation.hpp>
 #include <coframe/detail/support/errors.hpp>
 #include <coframe/rewind_allocate.hpp>
+#include <coframe/rewind_runtime.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -27,6 +27,12 @@ struct plain_memory {
     static void give(void* block) noexcept { std::free(block); }
 
     static constexpr std::size_t alignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
+    static constexpr block_use use = block_use::container;
+};
+
+/// The same for new[], which no standard container uses.
+struct array_memory : plain_memory {
+    static constexpr block_use use = block_use::plain;
 };
 
 struct aligned_memory {
@@ -44,6 +50,7 @@ struct aligned_memory {
 #endif
 
     std::size_t alignment;
+    static constexpr block_use use = block_use::container;
 };
 
 /// Null once there is no new_handler left to try.
@@ -60,7 +67,7 @@ void* take_outside(std::size_t size, Memory memory) {
 
 template <class Memory>
 COFRAME_APART void* take_anywhere(std::size_t size, Memory memory) {
-    if (void* block = rewind_allocate(size, memory.alignment)) return block;
+    if (is_inside_world()) return allocate_in_world(size, memory.alignment, Memory::use);
     if (void* block = take_outside(size, memory)) [[likely]]
         return block;
 #if COFRAME_HAS_EXCEPTIONS
@@ -81,7 +88,7 @@ void* take_or_throw(std::size_t size, Memory memory) {
 
 template <class Memory>
 void* take_or_null(std::size_t size, Memory memory) noexcept {
-    if (is_inside_world()) return try_allocate_in_world(size, memory.alignment);
+    if (is_inside_world()) return try_allocate_in_world(size, memory.alignment, Memory::use);
     void* block = nullptr;
     exception_from([&] { block = take_outside(size, memory); });
     return block;
@@ -103,6 +110,7 @@ void give_to(void* block) noexcept {
 } // namespace coframe::detail
 
 using coframe::detail::aligned_memory;
+using coframe::detail::array_memory;
 using coframe::detail::give_to;
 using coframe::detail::plain_memory;
 using coframe::detail::take_or_null;
@@ -143,10 +151,10 @@ void operator delete(void* block, std::align_val_t, const std::nothrow_t&) noexc
 }
 
 void* operator new[](std::size_t size) {
-    return take_or_throw(size, plain_memory{});
+    return take_or_throw(size, array_memory{});
 }
 void* operator new[](std::size_t size, const std::nothrow_t&) noexcept {
-    return take_or_null(size, plain_memory{});
+    return take_or_null(size, array_memory{});
 }
 void operator delete[](void* block) noexcept {
     give_to<plain_memory>(block);

@@ -155,7 +155,7 @@ def saving(results: Results) -> Table:
 
 
 def rewinding(results: Results) -> Table:
-    table = by_size(results, "rollback|history|tick_inside|operators")
+    table = by_size(results, "rollback|searched|history|tick_inside|operators")
     if len(sizes := results.get("rollback_against_memcpy", {})) > 1:
         table.append(["Bytes for each sleeping script",
                       *(cell for size, run in sizes.items() for cell in (f"{size:,}", number(run["bytes_each"])))])

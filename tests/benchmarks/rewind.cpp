@@ -13,6 +13,7 @@
 #include <functional>
 #include <list>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace {
@@ -59,9 +60,14 @@ public:
         scripts_.tick();
     }
 
+    /// Adds a script that holds a string, which only a search through the scripts can find.
+    void add_talker() { scripts_.spawn(talker(std::string(40, 'x'))); }
+
     std::int64_t turns = 0;
+    std::vector<int> scores;
 
 private:
+    static task<> talker([[maybe_unused]] std::string line) { co_await coframe::never; }
     task<> sleeper(std::uint32_t seed) {
         for (;; ++turns) co_await coframe::frames(measure::random_frames(seed));
     }
@@ -104,6 +110,25 @@ void rollback_against_memcpy(State& state) {
             std::memcpy(live.data(), saved.data(), used);
         };
     });
+}
+
+enum class owner { game, script };
+
+// A restore after operator new has run, against the same in a world that does not search for strays.
+template <owner Owner>
+void searched_against_unsearched(State& state) {
+    const auto restorer = [&](bool checks_strays) {
+        auto world = std::make_shared<rewindable<crowd>>(
+            coframe::rewind_options{.checks_strays = checks_strays}, load::sleep, state.range());
+        if (Owner == owner::script) world->with(&crowd::add_talker);
+        coframe::rewind_point point;
+        world->save(point);
+        return [world, point] {
+            world->with([](crowd& game) { game.scores.push_back(1); });
+            world->restore(point);
+        };
+    };
+    compare(state, restorer(true), restorer(false));
 }
 
 using command_lists = std::vector<std::list<std::function<bool()>>>;
@@ -192,6 +217,8 @@ void in_turns(benchmark::internal::Benchmark* entry) {
 } // namespace
 
 BENCHMARK(rollback_against_memcpy)->Apply(in_turns);
+BENCHMARK(searched_against_unsearched<owner::game>)->Apply(in_turns);
+BENCHMARK(searched_against_unsearched<owner::script>)->Apply(in_turns);
 BENCHMARK(rollback_against_copied_lists)->Apply(in_turns);
 BENCHMARK(rollback_against_assigned_lists)->Apply(in_turns);
 BENCHMARK(history_against_copies)->Apply(at_two_sizes);

@@ -65,7 +65,7 @@ IN_VISUAL_STUDIO = {
     "t.no_task": "empty task",
     "t.inn": 'scope "inn", 2 scripts',
     "t.cellar": 'scope "cellar\n"勇者"", 2 scripts, paused',
-    "t.scripts.home_.object_->name": '""',
+    "t.scripts.home_.ref_.object_->name": '""',
     "t.closed": "closed scope",
     "t.beat": "3 frames",
     "t.in_frames": "30 frames",

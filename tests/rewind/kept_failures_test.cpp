@@ -1,26 +1,30 @@
 // These tests run twice: with coframe::rewind_new, and with a program's own operators, which leave exceptions
 // outside the world as libc++ does.
 
+#include "platform.hpp"
 #include "worlds.hpp"
 
+#include <algorithm>
 #include <list>
 #include <system_error>
 
 namespace {
 
+/// It counts how many are alive, since some runtimes copy exceptions.
 struct cart_error : std::out_of_range {
-    explicit cart_error(int& ends) : std::out_of_range(long_text), ended(&ends) {}
-    cart_error(const cart_error&) = default;
-    ~cart_error() override { ++*ended; }
+    explicit cart_error(int& count) : std::out_of_range(long_text), alive(&++count) {}
+    cart_error(const cart_error& other)
+        : std::out_of_range(other), apples(other.apples), alive(&++*other.alive) {}
+    ~cart_error() override { --*alive; }
 
     std::vector<int> apples = std::vector<int>(100, 7);
-    int* ended;
+    int* alive;
 };
 
 struct road {
     task<> crash() {
         co_await next_frame;
-        throw cart_error{ended};
+        throw cart_error{alive};
     }
 
     task<> watch(task<> work) {
@@ -28,6 +32,9 @@ struct road {
             co_await std::move(work);
         } catch (const cart_error& error) {
             seen = error.what() + std::to_string(error.apples.at(99));
+            ++caught;
+        } catch (const std::out_of_range& error) {
+            seen = error.what();
         }
     }
 
@@ -37,12 +44,15 @@ struct road {
         for (std::size_t size = 16; size < 700; size += 8) litter.emplace_back(size, '#');
     }
 
-    int ended = 0;
+    int alive = 0;
+    int caught = 0;
     std::string seen;
     scheduler scripts;
     scope town = scripts.make_scope();
     hold frozen;
     script_handle<> cart;
+    std::vector<script_handle<>> carts;
+    std::list<int> ballast;
 };
 
 const std::string whole_sight = long_text + std::string{"7"};
@@ -124,12 +134,12 @@ TEST_CASE("an exception that crosses the border keeps its standard type, or gets
     check_standard_crossings<std::logic_error, std::domain_error, std::invalid_argument, std::length_error,
                              std::out_of_range, std::runtime_error, std::range_error, std::overflow_error,
                              std::underflow_error>();
-    int ended = 0;
-    check_crossing<std::out_of_range>([&] { return cart_error{ended}; });
-    CHECK(ended == 3);
+    int alive = 0;
+    check_crossing<std::out_of_range>([&] { return cart_error{alive}; });
+    CHECK(alive == 0);
     check_crossing<std::bad_alloc>([] { return std::bad_array_new_length{}; }, "");
     check_crossing<std::runtime_error>([] { return std::system_error{{}, long_text}; });
-    check_crossing<std::runtime_error>([] { return std::bad_cast{}; }, "bad_cast");
+    check_crossing<std::runtime_error>([] { return std::bad_cast{}; }, std::bad_cast{}.what());
     check_crossing<std::runtime_error>([] { return std::string{long_text}; });
     check_crossing<std::runtime_error>([] { return long_text; });
     check_crossing<std::runtime_error>([] { return 42; }, "not a std::exception");
@@ -154,7 +164,7 @@ TEST_CASE("a failure that has not been told survives restores") {
     check_three_times(world, told, long_text);
 }
 
-TEST_CASE("a failure that waits for a paused caller survives restores, with its own type") {
+TEST_CASE("a failure that waits for a paused caller survives restores, with its type") {
     rewindable<road> world{one_mebibyte};
     const auto elsewhere = [](road& game) -> task<> {
         const scope side = game.scripts.make_scope();
@@ -171,27 +181,70 @@ TEST_CASE("a failure that waits for a paused caller survives restores, with its 
         tick(world);
         return world.get().seen;
     };
-    check_three_times(world, resumed, whole_sight);
+    check_three_times(world, resumed, exceptions_lie_inside ? whole_sight : long_text);
 }
 
-TEST_CASE("a failure in a handle or in an outcome survives restores") {
+TEST_CASE("a failure has its own type until with ends, also from another script") {
+    rewindable<road> world{one_mebibyte};
+    const auto elsewhere = [](road& game) -> task<> { co_await game.town.run(game.crash()); };
+    world.with([&](road& game) { game.scripts.spawn(game.watch(elsewhere(game))); });
+    check_three_times(world, [&] { return tick(world, 2), world.get().seen; }, whole_sight);
+}
+
+TEST_CASE("a failure in a handle survives restores, and can be read from outside") {
+    rewindable<road> world{one_mebibyte};
+    world.with([&](road& game) {
+        game.scripts.on_error([](const script_failure&) {});
+        game.cart = game.scripts.spawn(game.crash());
+    });
+    tick(world, 2);
+    CHECK(world.get().alive == (exceptions_lie_inside ? 1 : 0));
+    const auto looked = [&] {
+        world.with([](road& game) { game.seen = message_of<std::out_of_range>(game.cart.error()); });
+        return world.get().seen + message_of<std::out_of_range>(world.get().cart.error());
+    };
+    check_three_times(world, looked, std::string{long_text} + long_text);
+}
+
+TEST_CASE("an outcome's failure survives restores, or else they are refused") {
     rewindable<road> world{one_mebibyte};
     const auto look_later = [](road& game) -> task<> {
         const task_outcome<> outcome = co_await outcome_of(game.crash());
         co_await frames(2);
-        game.seen = message_of<cart_error>(outcome.error) + message_of<cart_error>(game.cart.error());
+        game.seen = message_of<cart_error>(outcome.error);
     };
-    world.with([&](road& game) {
-        game.scripts.on_error([](const script_failure&) {});
-        game.cart = game.scripts.spawn(game.crash());
-        game.scripts.spawn(look_later(game));
-    });
+    world.with([&](road& game) { game.scripts.spawn(look_later(game)); });
     tick(world, 2);
-    const auto looked = [&] {
-        tick(world);
-        return world.get().seen;
+    if (exceptions_lie_inside)
+        check_three_times(world, [&] { return tick(world), world.get().seen; }, long_text);
+    else
+        CHECK(mentions(thrown_by<std::logic_error>([&] { do_and_undo(world, &road::churn); }), "would lose"));
+}
+
+TEST_CASE("more failures than a full world has room for are all kept, and all told") {
+    rewindable<road> world{rewind_options{.capacity = 400'000}};
+    std::vector<script_handle<>>& carts = *world.with([](road& game) {
+        game.scripts.on_error([&game](const script_failure&) { ++game.caught; });
+        for (int i = 0; i < 200; ++i) game.carts.push_back(game.scripts.spawn("cart", game.crash()));
+        try {
+            for (;;) game.ballast.push_back(1);
+        } catch (const std::bad_alloc&) {
+            return &game.carts;
+        }
+    });
+    tick(world);
+    const auto count_failed = [&] {
+        const auto has_error = [](const script_handle<>& cart) { return cart.error() != nullptr; };
+        return std::count_if(carts.begin(), carts.end(), has_error);
     };
-    check_three_times(world, looked, std::string{long_text} + long_text);
+    for (int i = 0; i < 3; ++i) {
+        CHECK(world.get().caught == 200);
+        CHECK(count_failed() == 200);
+        rewind_point full;
+        world.save(full);
+        world.with([](road& game) { game.carts.clear(); });
+        world.restore(full);
+    }
 }
 
 TEST_CASE("a failure that was thrown in a full world survives restores") {
@@ -206,7 +259,7 @@ TEST_CASE("a failure that was thrown in a full world survives restores") {
     rewind_point point;
     world.save(point);
     const std::string first = told();
-    CHECK(mentions(first, "bad_alloc"));
+    CHECK(mentions(first, std::bad_alloc{}.what()));
     world.restore(point);
     check_three_times(world, told, first);
 }
@@ -222,6 +275,17 @@ TEST_CASE(
         world.save(point);
         if (frame == 10) early = world.used();
     }
-    CHECK(world.get().ended == 500);
+    CHECK(world.get().caught == 500);
+    CHECK(world.get().alive == 0);
     CHECK(world.used() <= early + 2000);
+}
+
+TEST_CASE("an algorithm that can do without its buffer does so in a full world") {
+    rewindable<std::vector<int>> world{rewind_options{.capacity = 65'536}, 14'000U};
+    world.with([](std::vector<int>& numbers) {
+        int next = 0;
+        for (int& number : numbers) number = --next;
+        std::stable_sort(numbers.begin(), numbers.end());
+    });
+    CHECK(std::is_sorted(world.get().begin(), world.get().end()));
 }

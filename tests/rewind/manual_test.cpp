@@ -5,7 +5,9 @@
 #include <coframe/coframe.hpp>
 #include <coframe/rewind.hpp>
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -33,6 +35,22 @@ struct game {
 void wait_a_second(game& g) {
     for (int i = 0; i < 60; ++i) g.play(false);
 }
+
+/// What a rollback library's two callbacks call.
+struct match {
+    coframe::rewindable<game> world;
+    std::array<coframe::rewind_point, 16> points; // more than the library keeps states
+
+    void save_state(std::size_t frame, unsigned char* buffer) {
+        world.save(points[frame % points.size()]);
+        std::memcpy(buffer, &frame, sizeof frame);
+    }
+    void load_state(const unsigned char* buffer) {
+        std::size_t frame = 0;
+        std::memcpy(&frame, buffer, sizeof frame);
+        world.restore(points[frame % points.size()]);
+    }
+};
 
 } // namespace
 
@@ -84,6 +102,24 @@ TEST_CASE("the manual's rollback corrects a wrong guess") {
     correct(13, 20);
     CHECK(world.get().scripts.frame() == 20);
     CHECK(world.get().health == 90);
+}
+
+TEST_CASE("the manual's callbacks serve a library that keeps buffers, and rolls back in each frame") {
+    match session;
+    game plain;
+    std::vector<std::array<unsigned char, sizeof(std::size_t)>> buffers(61);
+    const auto advance = [&](std::size_t frame, bool drinks) {
+        session.save_state(frame, buffers[frame].data());
+        session.world.with([&](game& g) { g.play(drinks); });
+    };
+    for (std::size_t frame = 0; frame < 50; ++frame) {
+        for (std::size_t guessed = frame; guessed < frame + 8; ++guessed) advance(guessed, true);
+        session.load_state(buffers[frame].data());
+        advance(frame, frame == 3);
+        plain.play(frame == 3);
+        REQUIRE(session.world.get().health == plain.health);
+    }
+    CHECK(plain.health == 50);
 }
 
 TEST_CASE("the manual's look-ahead tries a move and takes it back") {

@@ -266,7 +266,7 @@ TEST_CASE("a history keeps its last records, and going back forgets the newer on
 
 TEST_CASE("a history follows a world that grows, shrinks and is restored from elsewhere") {
     const std::size_t length = GENERATE(1U, 2U, 9U);
-    std::mt19937 random{length};
+    std::mt19937 random{static_cast<std::uint32_t>(length)};
     rewindable<counter> world{one_mebibyte};
     rewind_history past{world, length};
     rewind_point empty;

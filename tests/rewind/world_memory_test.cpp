@@ -83,7 +83,7 @@ private:
 
 TEST_CASE("blocks of any size and alignment stay whole through frees, a full world and restores") {
     const std::size_t capacity = GENERATE(100'000U, 1'000'000U);
-    std::mt19937 random{capacity};
+    std::mt19937 random{static_cast<std::uint32_t>(capacity)};
     rewindable<block_set> world{rewind_options{capacity}};
     std::array<rewind_point, 4> points;
     for (rewind_point& point : points) world.save(point);
@@ -159,6 +159,90 @@ TEST_CASE("a world shrinks when most of it has been freed") {
         release_unused_memory();
     });
     CHECK(world.used() < at_first + 1000);
+}
+
+TEST_CASE("a save leaves out what a burst of short scripts has freed, whatever lies beyond it") {
+    rewindable<hoard> world;
+    rewind_history past{world, 200};
+    world.with([](hoard& game) { game.scripts.spawn(nap(1000)); });
+    past.record();
+    world.with([](hoard& game) {
+        for (int i = 0; i < 10'000; ++i) game.scripts.spawn(nap(5));
+        game.blocks.push_back(std::make_unique<char[]>(100));
+        game.blocks[0][99] = 'z';
+    });
+    const std::size_t peak = world.used();
+    std::vector<std::size_t> sizes;
+    for (int frame = 0; frame < 70; ++frame) {
+        past.record();
+        sizes.push_back(world.used());
+        tick(world);
+    }
+    CHECK(world.used() < peak / 10);
+
+    rewind_point calm;
+    world.save(calm);
+    for (const std::size_t frame : {0U, 69U, 4U, 6U}) {
+        past.look_back(69 - frame);
+        CHECK(world.used() == sizes[frame]);
+        CHECK(world.get().scripts.size() == (frame < 5 ? 10'001 : 1));
+        CHECK(detail::is_sound(world));
+    }
+    past.go_back(70);
+    world.restore(calm);
+    CHECK(world.get().blocks.at(0)[99] == 'z');
+    tick(world, 930);
+    CHECK(world.get().scripts.size() == 0);
+}
+
+TEST_CASE("a history gives back each record of a world whose gaps come and go") {
+    std::mt19937 random{7};
+    using shelf = std::array<std::vector<std::uint32_t>, 12>;
+    rewindable<shelf> world{one_mebibyte};
+    rewind_history past{world, 1000};
+    std::vector<shelf> expected;
+    for (int round = 0; round < 150; ++round) {
+        world.with([&](shelf& game) {
+            const std::size_t count = random() % 3 == 0 ? 0 : random() % 9000;
+            game[random() % game.size()] = std::vector(count, static_cast<std::uint32_t>(random()));
+        });
+        past.record();
+        expected.push_back(world.get());
+        if (random() % 4 != 0) continue;
+        const std::size_t back = random() % std::min<std::size_t>(past.size(), 6);
+        past.go_back(back);
+        expected.resize(expected.size() - back);
+        REQUIRE((world.get() == expected.back()));
+        REQUIRE(detail::is_sound(world));
+    }
+}
+
+TEST_CASE("rewind_malloc and its kin use the world inside one, and the C heap outside") {
+    void* outer = rewind_realloc(rewind_malloc(10), 100'000);
+    rewindable<char*> world{one_mebibyte, nullptr};
+    rewind_free(rewind_realloc(outer, 5));
+    const auto resize = [&](std::size_t size) {
+        return world.with([&](char*& text) {
+            void* moved = rewind_realloc(text, size);
+            if (moved || size == 0) text = static_cast<char*>(moved);
+            return moved != nullptr;
+        });
+    };
+    REQUIRE(resize(6));
+    world.with([](char*& text) { std::copy_n("apple", 6, text); });
+    rewind_point start;
+    world.save(start);
+    for (const std::size_t size : {16U, 17U, 900'000U, 899'000U, 400'000U, 6U}) {
+        CHECK(resize(size));
+        world.with([&](char*& text) { text[size - 1] = 0; });
+        CHECK_FALSE(resize(2'000'000));
+        CHECK(world.get() == std::string_view{"apple"});
+    }
+    world.with([](char*& text) { text[0] = 'A'; });
+    world.restore(start);
+    CHECK(world.get() == std::string_view{"apple"});
+    CHECK_FALSE(resize(0));
+    CHECK(detail::is_sound(world));
 }
 
 TEST_CASE("a sleeping script takes under 600 bytes of its world") {

@@ -23,6 +23,28 @@ void tick(rewindable<Game>& world, int times = 1) {
     });
 }
 
+/// A small game for the tests of what else a program has.
+struct inn {
+    int gold = 0;
+    std::string name = long_text;
+    std::vector<std::string> bag;
+    scheduler scripts;
+    script_handle<> errand;
+};
+
+/// Saves, makes the change, and goes back. Then it overwrites whatever the restore has freed.
+template <class Game, class Change>
+void do_and_undo(rewindable<Game>& world, Change change) {
+    rewind_point before;
+    world.save(before);
+    world.with(change);
+    world.restore(before);
+    world.with([](Game&) {
+        std::vector<std::string> litter;
+        for (std::size_t size = 16; size < 700; size += 8) litter.emplace_back(size, '#');
+    });
+}
+
 #ifdef COFRAME_HAS_CHILD_PROCESS
 /// What the action prints before it aborts, or else "no abort".
 inline std::string last_words(const std::function<void()>& action) {

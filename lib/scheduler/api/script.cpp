@@ -85,7 +85,7 @@ void script_handle<>::cancel() const noexcept {
 }
 
 std::exception_ptr script_handle<>::error() const noexcept {
-    return state() == script_state::failed && record_->extras() ? record_->extras()->failure : nullptr;
+    return state() == script_state::failed && record_->extras() ? record_->extras()->failure.get() : nullptr;
 }
 
 std::optional<std::chrono::nanoseconds> script_handle<>::time_left() const {

@@ -10,7 +10,7 @@ namespace coframe::detail {
 
 void promise_base::unhandled_exception() const noexcept {
     engine& core = enter(*this);
-    core.error = caught_exception();
+    core.error = std::current_exception();
     const bool runtime_copies = core.error != std::current_exception();
     if (core.trail && runtime_copies) core.trail->follow_copy(core.error);
     if (!core.trail || !core.trail->is_of(core.error))

@@ -56,7 +56,7 @@ bool recorder_lets_pass(engine& core, strand& runner, wait_sort sort, waiter* wa
 }
 
 COFRAME_RARE void keep_exception(engine& core) noexcept {
-    core.error = caught_exception();
+    core.error = std::current_exception();
     core.trail = failure_trail::note(*core.current, core.error);
 }
 

@@ -26,16 +26,28 @@ script_failure failure_of(std::string_view name, std::uint64_t frame, std::excep
 
 } // namespace
 
+failure_log::untold_failure::untold_failure(script_failure failure) noexcept
+    : error_(std::exchange(failure.error, nullptr)), rest_(std::move(failure)) {}
+
+script_failure failure_log::untold_failure::copy() const {
+    return untold_failure{*this}.take();
+}
+
+script_failure failure_log::untold_failure::take() noexcept {
+    rest_.error = error_.get();
+    return std::move(rest_);
+}
+
 failure_log::~failure_log() {
-    for (const script_failure& failure : untold_) print(failure);
-    if (unlisted_) print(*unlisted_);
+    for (untold_failure& failure : untold_) print(failure.take());
+    if (unlisted_) print(unlisted_->take());
 }
 
 void failure_log::set_handler(handler tell) {
     gather();
     handler_ = ref<parcel<handler>>{tell ? new parcel<handler>{std::move(tell)} : nullptr};
     if (handler_)
-        for (script_failure& failure : std::exchange(untold_, {})) deliver(std::move(failure));
+        for (untold_failure& failure : std::exchange(untold_, {})) deliver(failure.take());
 }
 
 void failure_log::report(std::string_view name, std::uint64_t frame, std::exception_ptr error,
@@ -64,7 +76,7 @@ void failure_log::deliver(script_failure failure) noexcept {
         failure.error = thrown;
     }
     if (exception_from([&] { gather(); })) return print(failure);
-    unlisted_ = std::move(failure);
+    unlisted_.emplace(std::move(failure));
     exception_from([&] { gather(); });
 }
 
@@ -78,11 +90,14 @@ void failure_log::throw_untold() {
     gather();
 #if COFRAME_HAS_EXCEPTIONS
     // Made from a copy, so that the failures stay untold if it cannot be made.
-    script_error error{untold_};
+    std::vector<script_failure> failures;
+    failures.reserve(untold_.size());
+    for (const untold_failure& failure : untold_) failures.push_back(failure.copy());
+    script_error error{std::move(failures)};
     untold_.clear();
     throw error; // NOLINT(misc-throw-by-value-catch-by-reference)
 #else
-    fatal(to_string(untold_.front()));
+    fatal(to_string(untold_.front().take()));
 #endif
 }
 

@@ -2,6 +2,7 @@
 
 #include "failure_trail.hpp"
 
+#include <coframe/detail/memory/kept_error.hpp>
 #include <coframe/detail/memory/ref.hpp>
 #include <coframe/script_error.hpp>
 
@@ -41,14 +42,26 @@ public:
     }
 
 private:
+    /// A failure that nobody has been told of. It may wait for the next tick.
+    class untold_failure {
+    public:
+        explicit untold_failure(script_failure failure) noexcept;
+        [[nodiscard]] script_failure copy() const;
+        [[nodiscard]] script_failure take() noexcept;
+
+    private:
+        kept_error error_;
+        script_failure rest_;
+    };
+
     void deliver(script_failure failure) noexcept;
     void gather();
     void throw_untold();
 
     ref<parcel<handler>> handler_;
     ref<parcel<handler>> abandoned_handler_;
-    std::vector<script_failure> untold_;
-    std::optional<script_failure> unlisted_; // the newest, if there was no memory to add it to the others
+    std::vector<untold_failure> untold_;
+    std::optional<untold_failure> unlisted_; // the newest, if there was no memory to add it to the others
 };
 
 } // namespace coframe::detail

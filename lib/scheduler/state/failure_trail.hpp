@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coframe/detail/memory/kept_error.hpp>
 #include <coframe/detail/memory/ref.hpp>
 #include <coframe/detail/scheduler/promise.hpp>
 #include <coframe/script_error.hpp>
@@ -22,7 +23,7 @@ public:
     /// Null if there is no memory for it.
     static ref<failure_trail> note(const strand& thrower, const std::exception_ptr& error) noexcept;
 
-    [[nodiscard]] bool is_of(const std::exception_ptr& error) const noexcept { return error == error_; }
+    [[nodiscard]] bool is_of(const std::exception_ptr& error) const noexcept { return error == error_.get(); }
 
     /// For a runtime whose exception_ptr copies the exception, so that no two are equal: takes `error` for
     /// its own, if that says the same.
@@ -38,7 +39,7 @@ private:
         int line;
     };
 
-    std::exception_ptr error_;
+    kept_error error_;
     std::array<site, 32> sites_{}; // innermost first
     std::size_t size_ = 0;
 };

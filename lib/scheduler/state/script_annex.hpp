@@ -2,13 +2,13 @@
 
 #include "failure_trail.hpp"
 
+#include <coframe/detail/memory/kept_error.hpp>
 #include <coframe/detail/memory/ref.hpp>
 #include <coframe/detail/memory/text.hpp>
 #include <coframe/detail/scheduler/spawner.hpp>
 #include <coframe/detail/scheduler/waiter.hpp>
 
 #include <cstdint>
-#include <exception>
 #include <utility>
 
 namespace coframe::detail {
@@ -21,7 +21,7 @@ struct script_extras : pooled, link<> {
 
     /// The strand that awaits it through scope::run. A failure is kept here for that strand to take.
     strand* caller = nullptr;
-    std::exception_ptr error;
+    kept_error error;
     ref<failure_trail> trail;
 
     script* record = nullptr;     // whose extras these are, if it has a caller
@@ -33,9 +33,9 @@ struct script_extras : pooled, link<> {
     int line = 0;
     std::uint64_t zone_told_to = 0; // while its zone is open, the newest observer that has heard of that
 
-    std::exception_ptr failure; // what ended it, for its handles
-    ref<counted> recorded_by;   // a recorder
-    bool closes_scope = false;  // when it ends
+    kept_error failure;        // what ended it, for its handles
+    ref<counted> recorded_by;  // a recorder
+    bool closes_scope = false; // when it ends
 };
 
 /// Owns a script's extras, or else just the parcel for its result. The record has one word for the two.

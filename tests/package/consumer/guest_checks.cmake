@@ -32,7 +32,7 @@ function(check_guest settings_before)
 
     targets_under("${CMAKE_CURRENT_SOURCE_DIR}" targets)
     list(TRANSFORM COMPONENTS PREPEND coframe_ OUTPUT_VARIABLE libraries)
-    list(PREPEND libraries coframe coframe_rewind_operators coframe_rewind_new)
+    list(PREPEND libraries coframe coframe_rewind_operators coframe_rewind_new coframe_rewind_plugin)
     expect("The targets" "${targets}" "${libraries}")
 
     foreach(library IN LISTS libraries)

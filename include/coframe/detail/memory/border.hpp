@@ -39,7 +39,7 @@ void count_world(bool is_made) noexcept;
     return any_world_exists() && has_entered_world();
 }
 
-/// Whether the thread is in any world's with(), even if it has stepped outside there.
+/// Whether the thread is in any world's with(), though it may be within outside_rewind there.
 [[nodiscard]] bool is_within_with() noexcept;
 
 /// Whether `object` is on another side than the caller. A local variable that was made since the thread

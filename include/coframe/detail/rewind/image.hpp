@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 namespace coframe::detail {
@@ -13,21 +12,25 @@ struct alignas(64) image_line {
     std::array<std::byte, 64> bytes;
 };
 
-class kept_exception;
+/// Lines of a world that are in use, or that lie close between such lines.
+struct line_run {
+    std::uint32_t first;
+    std::uint32_t end;
+    std::uint32_t stored_at; // in its image
+};
 
-/// How many references to an exception that lies outside its world there were.
-struct exception_count {
-    std::shared_ptr<kept_exception> exception;
-    std::uint32_t references;
+/// The runs of one part of a world, in order, with their lines.
+struct image_part {
+    std::vector<line_run> runs;
+    std::vector<image_line> lines;
 };
 
 /// All that a world was at one time.
 struct world_image {
-    [[nodiscard]] bool empty() const noexcept { return parts.front().empty(); }
+    [[nodiscard]] bool empty() const noexcept { return parts.front().runs.empty(); }
 
     std::uint64_t world_id = 0;
-    std::array<std::vector<image_line>, 2> parts;
-    std::vector<exception_count> exceptions;
+    std::array<image_part, 2> parts;
 };
 
 } // namespace coframe::detail

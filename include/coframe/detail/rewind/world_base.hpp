@@ -23,7 +23,7 @@ public:
     world_base& operator=(const world_base&) = delete;
 
 protected:
-    explicit world_base(std::size_t capacity);
+    world_base(std::size_t capacity, bool checks_strays);
     ~world_base();
 
     /// Only for use inside. Throws std::bad_alloc if the game does not fit.
@@ -40,16 +40,21 @@ private:
     friend rewind_history;
     friend bool change_or_undo(world_base& base, const std::function<bool()>& change);
     friend bool is_sound(const world_base& base) noexcept;
+    friend void require_no_strays(world_base& base);
 
     std::shared_ptr<world> world_; // its histories watch it
 };
 
 /// Calls `change`, which is outside and may use with(). If it throws or gives false, the world is put back as
-/// it was. Throws std::logic_error within with().
+/// it was, with no search for what the change has leaked. Throws std::logic_error within with().
 bool change_or_undo(world_base& base, const std::function<bool()>& change);
 
 /// Whether the world's allocator is consistent. It takes linear time, and is for tests.
 [[nodiscard]] bool is_sound(const world_base& base) noexcept;
+
+/// Searches as a restore does, but whether or not anything has been allocated since. It also
+/// looks for coframe's own blocks, such as tasks.
+void require_no_strays(world_base& base);
 
 /// An argument as the game's constructor gets it if it can: a temporary is copied in, and not moved.
 template <class Argument>

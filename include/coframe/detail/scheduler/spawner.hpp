@@ -1,6 +1,6 @@
 #pragma once
 
-#include <coframe/detail/memory/ref.hpp>
+#include <coframe/detail/memory/user_ref.hpp>
 #include <coframe/detail/scheduler/script_body.hpp>
 #include <coframe/script_handle.hpp>
 
@@ -59,7 +59,7 @@ protected:
     spawner() noexcept = default;
     explicit spawner(ref<scope_state> home) noexcept : home_(std::move(home)) {}
 
-    ref<scope_state> home_;
+    user_ref<scope_state> home_;
 };
 
 /// Lets coframe's own waits keep hold of a scope, whatever becomes of the object.

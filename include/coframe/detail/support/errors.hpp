@@ -1,7 +1,5 @@
 #pragma once
 
-#include <coframe/detail/support/caught.hpp>
-
 #include <exception>
 #include <string>
 #include <string_view>
@@ -35,7 +33,7 @@ std::exception_ptr exception_from(Action&& action) noexcept {
     try {
         action();
     } catch (...) {
-        return caught_exception();
+        return std::current_exception();
     }
 #else
     action();
