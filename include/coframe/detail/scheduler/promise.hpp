@@ -54,8 +54,14 @@ struct promise_base : pooled {
     }
 
     struct final_awaiter {
+#ifdef COFRAME_DETAIL_KEEP_HANDLE
+        // cl 19.51 is reported to leak a frame that runs past its final suspend (microsoft/STL 6458).
+        bool await_ready() const noexcept { return false; }
+        void await_suspend(std::coroutine_handle<> ended) const noexcept { ended.destroy(); }
+#else
         bool await_ready() const noexcept { return true; }
         void await_suspend(std::coroutine_handle<>) const noexcept {}
+#endif
         void await_resume() const noexcept {}
     };
 
