@@ -19,7 +19,8 @@ struct trace_options {
 };
 
 /// Writes what a scheduler does as Chrome trace JSON, for Perfetto: a track of ticks, and a track for each
-/// script with its life and its turns. Events go straight to the stream, and only live scripts are kept.
+/// script with its life, its turns, and the code that it runs between turns. Events go straight to the
+/// stream, and only live scripts are kept.
 ///
 /// It may be made, closed and destroyed at any time, from a script too, and may outlive the scheduler. If the
 /// stream or the clock fails, tracing stops, and that is reported once, like a script's failure.

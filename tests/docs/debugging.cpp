@@ -4,7 +4,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <map>
 
 using namespace std::chrono_literals;
 
@@ -13,12 +12,6 @@ namespace {
 coframe::task<> talk(coframe::gate& input) {
     co_await coframe::with_timeout(input.opened(), 2s);
 }
-
-struct turn_counter : coframe::observer {
-    std::map<std::string, int> turns;
-
-    void on_resume(const coframe::script_info& script) override { ++turns[std::string{script.name}]; }
-};
 
 } // namespace
 
@@ -37,18 +30,6 @@ TEST_CASE("the manual's snapshot says who holds the gate and how long is left") 
                            "      in talk ("));
     CHECK(tree.ends_with("      branch 0: waits for gate, held by \"walk\"\n"
                          "      branch 1: waits for time, 90 frames left\n"));
-}
-
-TEST_CASE("the manual's observer counts each turn after the first") {
-    coframe::scheduler scripts;
-    turn_counter counter;
-    scripts.observe(&counter);
-
-    scripts.spawn("walker", []() -> coframe::task<> {
-        for (;;) co_await coframe::frames(2);
-    });
-    play_to(scripts, 10);
-    CHECK(counter.turns["walker"] == 5);
 }
 
 TEST_CASE("the manual's trace reaches its file") {

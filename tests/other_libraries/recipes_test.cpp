@@ -1,6 +1,7 @@
 #include "support/catch.hpp"
 
 #include <coframe/coframe.hpp>
+#include <coframe/rewind.hpp>
 
 #include <asio/bind_cancellation_slot.hpp>
 #include <asio/co_spawn.hpp>
@@ -68,6 +69,31 @@ coframe::task<> take_damage(engine_signal& hurt, int& hp) {
 coframe::task<> report_end(coframe::script_handle<> script, std::function<void(script_state)> tell) {
     tell(co_await script);
 }
+
+/// A profiler, which allocates as it likes.
+std::string profile;
+
+void begin_zone(std::string_view name, const char* /*file*/, int /*line*/) {
+    (profile += name) += '(';
+}
+
+void end_zone() {
+    profile += ')';
+}
+
+struct script_zones : coframe::observer {
+    void on_enter(const coframe::script_info& script) override {
+        coframe::outside_rewind([&] { begin_zone(script.name, script.file, script.line); });
+    }
+    void on_leave(const coframe::script_info&) override { coframe::outside_rewind(end_zone); }
+};
+
+struct game {
+    script_zones zones;
+    coframe::scheduler scripts;
+
+    game() { scripts.observe(&zones); }
+};
 
 asio::awaitable<void> nap(std::chrono::seconds length) {
     asio::steady_timer timer{co_await asio::this_coro::executor, length};
@@ -165,4 +191,36 @@ TEST_CASE("The engine is told once how each script has ended") {
     scripts.tick();
     CHECK(told == std::vector{script_state::finished, script_state::finished, script_state::abandoned,
                               script_state::cancelled});
+}
+
+TEST_CASE("A profiler's zones nest, and those of a world are not rewound with it") {
+    const auto begin = [](game& g) {
+        const auto victim = g.scripts.spawn("victim", coframe::never);
+        const auto cancels = [&g, victim] {
+            if (g.scripts.frame() == 1) victim.cancel();
+            return false;
+        };
+        g.scripts.spawn("canceller", coframe::until(cancels));
+    };
+    const auto tick = [](game& g) { g.scripts.tick(); };
+    const std::string opening = "victim()canceller()";
+    const std::string first_tick = "canceller(victim())";
+    profile = std::string{};
+
+    SECTION("outside a world") {
+        game plain;
+        begin(plain);
+        tick(plain);
+        CHECK(profile == opening + first_tick);
+    }
+    SECTION("inside one") {
+        coframe::rewindable<game> world;
+        coframe::rewind_point start;
+        world.with(begin);
+        world.save(start);
+        world.with(tick);
+        world.restore(start);
+        world.with(tick);
+        CHECK(profile == opening + first_tick + first_tick);
+    }
 }

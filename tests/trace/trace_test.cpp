@@ -69,10 +69,53 @@ TEST_CASE_METHOD(traced, "a script's slice says how it ended") {
     s.tick();
 
     const auto seen = tracks();
-    CHECK(seen.at("victim") == "victim@0(turn0@0()@0 )@7 cancelled");
+    CHECK(seen.at("victim") == "victim@0(turn0@0()@0 between turns0@7()@7 )@7 cancelled");
     CHECK(seen.at("thrower") == "thrower@0(turn0@0()@0 )@0 failed");
-    CHECK(seen.at("orphan") == "orphan@0(turn0@0()@0 )@7 abandoned");
+    CHECK(seen.at("orphan") == "orphan@0(turn0@0()@0 between turns1@7()@7 )@7 abandoned");
     CHECK(seen.at("survivor") == "survivor@0(turn0@0()@0 )@7 running");
+}
+
+TEST_CASE_METHOD(traced,
+                 "the time of a condition's tests and of an animation's calls is on their script's track") {
+    attach();
+    s.spawn("test", until([&] { return time.now += 1us, s.frame() == 2; }));
+    s.spawn("fade", animate(frames(2), [&](float) { time.now += 10us; }));
+    s.tick();
+    s.tick();
+
+    const auto seen = tracks();
+    CHECK(seen.at("test") == "test@0(turn0@0()@1 between turns1@11()@12 turn2@22()@23 )@23 finished");
+    CHECK(seen.at("fade") == "fade@1(turn0@1()@11 turn1@12()@22 turn2@23()@33 )@33 finished");
+}
+
+TEST_CASE_METHOD(traced, "the time of a cancelled script's destructors is on its own track too") {
+    attach();
+    const auto victim = s.spawn("victim", [&]() -> task<> {
+        const finally slow{[&] { time.now += 5us; }};
+        co_await never;
+    });
+    s.spawn("canceller", until([&] {
+                if (s.frame() == 0) return false;
+                victim.cancel();
+                time.now += 1us;
+                return true;
+            }));
+    s.tick();
+
+    const auto seen = tracks();
+    CHECK(seen.at("victim") == "victim@0(turn0@0()@0 between turns1@0()@5 )@5 cancelled");
+    CHECK(seen.at("canceller") == "canceller@0(turn0@0()@0 between turns1@0(turn1@6()@6 )@6 )@6 finished");
+}
+
+TEST_CASE_METHOD(traced, "a condition can end the trace") {
+    attach();
+    s.spawn("test", until([&] {
+                time.now += 1us;
+                if (s.frame() == 1) writer.reset();
+                return false;
+            }));
+    s.tick();
+    CHECK(tracks().at("test") == "test@0(turn0@0()@1 between turns1@1()@2 )@2 running");
 }
 
 TEST_CASE_METHOD(traced, "the turn of a script that spawns another spans the other's first turn") {
@@ -142,7 +185,7 @@ TEST_CASE("a writer that outlives its scheduler shows the scripts as cancelled")
     s.reset();
     writer.close();
     writer.close();
-    CHECK(read_trace(out.str()).at("work") == "work@0(turn0@0()@10 )@10 cancelled");
+    CHECK(read_trace(out.str()).at("work") == "work@0(turn0@0()@10 between turns0@10()@10 )@10 cancelled");
 }
 
 TEST_CASE_METHOD(traced, "overwriting a writer ends its trace, and the new one goes on") {
