@@ -46,9 +46,13 @@ void take_all(engine& core, scope_state& top, list<strand>& victims) noexcept {
 /// Takes only those that no cancel of a scope has come to, and visits only the scopes that have such scripts.
 void take_unswept(engine& core, scope_state& top, list<strand>& victims) noexcept {
     for (scope_state* home = &top; home;) {
+        // Later scopes tend to have newer scripts, so putting theirs first leaves little to sort.
+        list<strand> own;
         for (script* record = home->scripts.back(); record && !std::exchange(record->swept, true);
              record = home->scripts.before(*record))
-            take_victim(core, *record, victims);
+            take_victim(core, *record, own);
+        own.splice(victims);
+        victims.splice(own);
         if (scope_state* inner = home->children_with_scripts.pop_front())
             home = inner;
         else
