@@ -341,11 +341,158 @@ constexpr crowd_case signals[]{
          c.spawn([&] { return machine.changed(); });
          c.time_each(c.n, [&](std::int64_t i) { machine.go(i); });
      }},
+    {"keep_values_for_a_crowd",
+     [](crowd& c) {
+         coframe::event<int> hit;
+         c.spawn([&] { return coframe::as_task(hit); });
+         c.other.spawn(coframe::repeated([&] { return coframe::as_task(hit); }));
+         c.time(1, [&] { c.times([&] { hit.notify(1); }), c.scripts.tick(); });
+     }},
+    {"keep_values_beside_paused",
+     [](crowd& c) {
+         coframe::event<int> hit;
+         c.spawn_paused([&] { return coframe::as_task(hit); });
+         c.other.spawn(coframe::repeated([&] { return coframe::as_task(hit); }));
+         c.time_each(c.n + 1, [&] { hit.notify(1), hit.notify(2), c.scripts.tick(); });
+     }},
+    {"change_a_paused_machine",
+     [](crowd& c) {
+         coframe::state_machine<std::int64_t> machine{-1};
+         c.spawn_paused([&] {
+             return machine.run([](std::int64_t) -> task<std::int64_t> {
+                 co_await coframe::never;
+                 co_return 0;
+             });
+         });
+         c.time_each(c.n, [&](std::int64_t i) { machine.go(i), c.scripts.tick(); });
+     }},
+};
+
+/// Calls `serve` in each of n pauses of the scope whose n waiters, in two scopes inside it, take turns in
+/// line.
+template <class Wait, class Serve>
+void serve_in_pauses(crowd& c, Wait wait, Serve serve) {
+    c.scopes = make_scopes(c.all, 2);
+    c.times([&](std::int64_t i) { c.scopes[static_cast<std::size_t>(i % 2)].spawn(wait()); });
+    c.time_each(0, [&] {
+        hold paused = c.all.pause();
+        serve();
+        c.scripts.tick();
+        paused.release();
+        c.scripts.tick();
+    });
+}
+
+constexpr crowd_case pauses[]{
+    {"wake_in_each_pause",
+     [](crowd& c) { serve_in_pauses(c, [&] { return c.queue.wait(); }, [&] { c.queue.wake_one(); }); }},
+    {"send_in_each_pause",
+     [](crowd& c) { serve_in_pauses(c, [&] { return c.values.receive(); }, [&] { c.values.send(1); }); }},
+    {"free_a_slot_in_each_pause",
+     [](crowd& c) {
+         coframe::semaphore seat{1};
+         hold taken = seat.try_acquire();
+         const auto sit = [&]() -> task<> { taken = co_await seat.acquire(); };
+         serve_in_pauses(c, [&] { return sit(); }, [&] { taken.release(); });
+     }},
+    {"budget_in_each_pause",
+     [](crowd& c) {
+         coframe::time_budget budget{0ms};
+         serve_in_pauses(c, [&] { return coframe::as_task(budget); }, [] {});
+     }},
+};
+
+constexpr crowd_case budgets[]{
     {"wait_behind_a_budget",
      [](crowd& c) {
          coframe::time_budget budget{1ms, [&] { return std::chrono::milliseconds{++c.total}; }};
          c.spawn([&] { return coframe::as_task(budget); });
          c.time_each(0, [&] { c.scripts.tick(); });
+     }},
+    {"budget_past_paused",
+     [](crowd& c) {
+         coframe::time_budget budget{0ms};
+         c.other.spawn(budget);
+         c.spawn_apart([&] { return coframe::as_task(budget); });
+         c.holds.push_back(c.all.pause());
+         c.times([&] { c.other.spawn(budget); });
+         c.time_each(c.n, [&] { c.scripts.tick(); });
+     }},
+    {"skip_budget_beside_a_waiter",
+     [](crowd& c) {
+         coframe::time_budget budget{0ms};
+         c.other.spawn(coframe::in_sequence(budget, budget));
+         c.spawn([&] { return coframe::as_task(budget); });
+         c.time(1, [&] { c.all.skip(24h); });
+     }},
+    {"skip_beside_budget_waiters",
+     [](crowd& c) {
+         coframe::time_budget budget{0ms};
+         c.other.spawn(budget);
+         c.spawn_apart([&] { return coframe::as_task(budget); });
+         c.time_each(c.n, [&] { c.other.spawn(coframe::in_sequence(budget, budget)), c.other.skip(); });
+     }},
+};
+
+task<> call_down(const scope& home, std::int64_t levels, const std::function<void()>& at_the_bottom) {
+    co_await coframe::next_frame; // so that the spawns do not nest
+    if (levels > 1)
+        co_await home.run(call_down(home, levels - 1, at_the_bottom));
+    else
+        at_the_bottom();
+}
+
+/// One script whose n branches are made from the count so far.
+template <class Make>
+void spawn_wide(crowd& c, Make make) {
+    std::vector<task<>> tasks;
+    c.times([&](std::int64_t i) { tasks.push_back(make(i)); });
+    c.all.spawn(coframe::all(std::move(tasks)));
+}
+
+constexpr crowd_case branches[]{
+    {"meet_deadlines_in_one_tick",
+     [](crowd& c) {
+         spawn_wide(c, [&](std::int64_t i) { return coframe::in_sequence(frames(c.n - i), frames(1 + i)); });
+         c.time(0, [&] { c.scripts.advance(c.n * 1s); });
+     }},
+    {"meet_deadlines_that_nearly_tie",
+     [](crowd& c) {
+         spawn_wide(c,
+                    [&](std::int64_t i) { return coframe::in_sequence(1ms + (c.n - i) * 1ns, 100ns, 1ms); });
+         c.time_tick(0);
+     }},
+    {"end_wide_animations_in_one_tick",
+     [](crowd& c) {
+         spawn_wide(c, [&](std::int64_t i) { return coframe::animate(frames(c.n - i), [](float) {}); });
+         c.time(0, [&] { c.scripts.advance(c.n * 1s); });
+     }},
+    {"loop_beside_later_deadlines",
+     [](crowd& c) {
+         spawn_wide(c, [&](std::int64_t i) {
+             return i == 0 ? coframe::repeated(static_cast<int>(c.n), [] { return frames(1); })
+                           : doze(2 * c.n);
+         });
+         c.time(0, [&] { c.scripts.advance(c.n * 1s); });
+     }},
+    {"cancel_callers_from_the_last_callee",
+     [](crowd& c) {
+         const std::function<void()> cancel = [&] { c.all.cancel(); };
+         c.all.spawn(call_down(c.all, c.n, cancel));
+         c.time_each(0, [&] { c.scripts.tick(); });
+     }},
+    {"cancel_a_wide_caller_again_and_again",
+     [](crowd& c) {
+         spawn_wide(c, [&](std::int64_t i) {
+             return c.other.run(i + 1 < c.n ? crowd::asleep()
+                                            : then(doze(1), [&] { c.times([&] { c.all.cancel(); }); }));
+         });
+         c.time_tick(0);
+     }},
+    {"skip_scenes_that_block",
+     [](crowd& c) {
+         c.spawn([&] { return coframe::skippable(coframe::never, c.bell); });
+         c.time(2 * c.n, [&] { c.bell.notify(), c.scripts.tick(), c.bell.notify(), c.scripts.tick(); });
      }},
 };
 
@@ -366,7 +513,8 @@ void add(const crowd_case& each) {
 }
 
 [[maybe_unused]] const bool registered = [] {
-    for (const auto kind : std::initializer_list<std::span<const crowd_case>>{skips, lives, times, signals})
+    for (const auto kind : std::initializer_list<std::span<const crowd_case>>{skips, lives, times, signals,
+                                                                              pauses, budgets, branches})
         for (const crowd_case& each : kind) add(each);
     return true;
 }();
