@@ -16,6 +16,11 @@ foreach(source IN LISTS sources)
     coframe_run_catch(core.${topic} ${name})
 endforeach()
 
+# Its cases that take millions of steps save more time than optimising it takes.
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O2")
+    set_source_files_properties(scheduler/endless_loops_test.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 add_test(NAME layers COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}"
                              -P "${CMAKE_CURRENT_SOURCE_DIR}/cmake/layers.cmake")
 
