@@ -43,9 +43,9 @@ public:
         const std::size_t odds = 1 + code_.steps.size() / detours;
         std::size_t detours_left = detours;
         while (now_.step <= code_.steps.size()) {
-            const bool strays = detours_left > 0 && dice_.one_in(odds);
-            if (strays || dice_.one_in(odds)) uses_history ? record() : save();
-            if (strays) {
+            const bool takes_detour = detours_left > 0 && dice_.one_in(odds);
+            if (takes_detour || dice_.one_in(odds)) uses_history ? record() : save();
+            if (takes_detour) {
                 --detours_left;
                 play_a_wrong_future();
                 if (!world_.get().complaints.empty())
@@ -137,9 +137,15 @@ private:
     moment now_;
 };
 
-/// Under AddressSanitizer, making a large world costs more than running a small program.
-coframe::rewind_options room_for(const trace& expected) {
-    return {.capacity = (std::size_t{1} << 20) + expected.size() * 1024};
+bool has_a_crowd(const std::vector<node>& nodes) {
+    return std::any_of(nodes.begin(), nodes.end(),
+                       [](const node& each) { return each.what == op::crowd || has_a_crowd(each.children); });
+}
+
+/// Under AddressSanitizer, making a large world costs more than running a small program. A crowd may leave
+/// little trace, and each wrong future may start it again.
+coframe::rewind_options room_for(const program& code, const trace& expected) {
+    return {.capacity = (std::size_t{has_a_crowd(code.steps) ? 8U : 1U} << 20) + expected.size() * 1024};
 }
 
 trace plain_trace(const program& code) {
@@ -159,7 +165,7 @@ TEST_CASE("any program gives the trace of a plain run, however it is saved and r
         make_rewindable(code.steps);
         code = well_formed(std::move(code));
         const trace expected = plain_trace(code);
-        std::string faults = traveller{code, seed, room_for(expected)}.faults_against(expected);
+        std::string faults = traveller{code, seed, room_for(code, expected)}.faults_against(expected);
         faults += audit_tokens();
         ++runs;
         if (!faults.empty()) RC_FAIL(faults + "which was run as\n" + rc::toString(code));
