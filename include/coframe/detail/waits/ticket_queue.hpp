@@ -57,6 +57,7 @@ public:
 protected:
     explicit ticket_waiter(ticket_queue& queue) noexcept : source_waiter(queue) {}
     /// Only for a wait that has not started.
+    // NOLINTNEXTLINE(bugprone-copy-constructor-init): the copy is in no heap
     ticket_waiter(const ticket_waiter& other) noexcept : source_waiter(other), heap_node() {}
     ~ticket_waiter() { step_out(); }
 
