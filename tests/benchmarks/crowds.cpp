@@ -168,6 +168,31 @@ void ring(script_side& side) {
     side.bell.notify();
 }
 
+task<> add_up_hits(coframe::event<int>& hit, std::int64_t& total) {
+    for (;;) {
+        const int damage = co_await hit;
+        total += damage;
+    }
+}
+void taking_hits(script_side& side, size_t) {
+    side.scripts.spawn(add_up_hits(side.hit, side.total));
+}
+void strike(script_side& side) {
+    side.hit.notify(1);
+}
+
+void two_sleepers(list_side& side, size_t) {
+    side.add([&total = side.total, first = 3, second = 5]() mutable {
+        if (--first == 0) ++total, first = 3;
+        if (--second == 0) ++total, second = 5;
+        return false;
+    });
+}
+void two_sleepers(script_side& side, size_t) {
+    side.scripts.spawn(coframe::all(count_after_each(coframe::frames(3), side.total),
+                                    count_after_each(coframe::frames(5), side.total)));
+}
+
 task<> add_up_time(float& seconds) {
     for (;;) {
         const coframe::tick_info tick = co_await next_frame;
@@ -226,6 +251,43 @@ void mixed(script_side& side, size_t index) {
     kinds[random_kind(index, kinds.size())](side, index);
 }
 
+void animated(script_side& side, size_t index) {
+    const auto show = [&value = side.values[index]](float share) { value = 10 * share; };
+    side.scripts.spawn(coframe::animate(1min, show, coframe::ease::out_quad));
+}
+
+task<> work_in_time(int frames, std::int64_t& total) {
+    for (;;) {
+        const bool in_time = co_await coframe::with_timeout(coframe::frames(frames), 1s);
+        if (in_time) ++total;
+    }
+}
+void timeouts(list_side& side, size_t index) {
+    const auto frames = static_cast<std::int16_t>(swing_frames(index));
+    side.add([&total = side.total, frames, work = frames, limit = std::int16_t{60}]() mutable {
+        if (--work != 0 && --limit != 0) return false;
+        if (work == 0) ++total;
+        work = frames;
+        limit = 60;
+        return false;
+    });
+}
+void timeouts(script_side& side, size_t index) {
+    side.scripts.spawn(work_in_time(swing_frames(index), side.total));
+}
+
+/// Half of these animate. A process that shows one value has the first of its pair.
+void animating_mix(list_side& side, size_t index) {
+    constexpr std::array<void (*)(list_side&, size_t), 6> kinds{two_tweens, short_tweens, tween, timeouts, busy, timed<5>};
+    const size_t kind = random_kind(index, kinds.size());
+    kinds[kind](side, kind == 0 ? index : 2 * index);
+}
+void animating_mix(script_side& side, size_t index) {
+    constexpr std::array<void (*)(script_side&, size_t), 6> kinds{two_tweens, short_tweens, animated, timeouts, busy, one_frame};
+    const size_t kind = random_kind(index, kinds.size());
+    kinds[kind](side, kind == 0 ? index : 2 * index);
+}
+
 constexpr measure::workload crowd(const char* name) {
     return {name, 10'000, 600, 20};
 }
@@ -244,9 +306,12 @@ const measure::pair_entry entries[] = {
     {crowd("raced_by_event"), {never_stopped}, {raced_by_event}},
     {crowd("raced_by_until"), {raced}, {raced_by_until}},
     {crowd("event"), {listening, ring}, {listening, ring}},
+    {crowd("event_with_value"), {listening, ring}, {taking_hits, strike}},
+    {crowd("two_sleepers"), {two_sleepers}, {two_sleepers}},
     {crowd("own_speed"), {own_speed}, {own_speed}},
     {crowd("paused"), {pausable, pause_some}, {pausable, pause_some}},
     {crowd("mixed"), {mixed}, {mixed}},
+    {crowd("animating_mix"), {animating_mix}, {animating_mix}},
 };
 
 } // namespace

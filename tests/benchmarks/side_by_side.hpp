@@ -55,6 +55,7 @@ struct script_side : world {
         std::int64_t resumes = 0;
     } watcher;
     coframe::event<> bell;
+    coframe::event<int> hit;
     coframe::scheduler scripts;
     std::vector<coframe::scope> scopes;
     std::vector<coframe::hold> holds;
