@@ -69,7 +69,7 @@ void validate_table(const script_table& table) noexcept {
         }
         COFRAME_VALID((listed & ~page->occupied) == 0);
         for (std::uint64_t bits = page->occupied; bits != 0; bits &= bits - 1, ++live) {
-            const script& record = owner_of(*page->entries[bit_tree::lowest(bits)].runner);
+            const script& record = owner_of(*page->entries.runners[bit_tree::lowest(bits)]);
             COFRAME_VALID(record.slot == number * script_table::page_size + bit_tree::lowest(bits));
             COFRAME_VALID(std::exchange(last_id, record.id) < record.id);
         }

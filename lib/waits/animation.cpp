@@ -3,7 +3,7 @@
 namespace coframe::detail {
 
 countdown animation::plan() const {
-    return {waiting(), measure(length_, rate_of(waiting()))};
+    return {waiting(), measure(planned, rate_of(waiting()))};
 }
 
 bool animation::suspend(promise_base& caller) {
@@ -16,7 +16,7 @@ bool animation::suspend(promise_base& caller) {
     // Another branch may have an earlier deadline, and end this one before it is over.
     if (!is_in_branch() || clock_.total() == frame_time{}) return false;
     show_start();
-    credit_ = frame_time{} - *clock_.left(waiting());
+    end_credit = frame_time{} - *clock_.left(waiting());
     return yield_to_earlier_deadlines();
 }
 
@@ -29,13 +29,13 @@ frame_time animation::deadline() const noexcept {
 }
 
 bool animation::step_aside() noexcept {
-    if (!credit_ && clock_.is_over(waiting())) credit_ = frame_time{} - *clock_.left(waiting());
+    if (!end_credit && clock_.is_over(waiting())) end_credit = frame_time{} - *clock_.left(waiting());
     return false;
 }
 
 void animation::resume() {
     rethrow_if_failed();
-    credit_ ? set_credit(waiting(), *credit_) : clock_.settle(waiting());
+    end_credit ? set_credit(waiting(), *end_credit) : clock_.settle(waiting());
     show_end();
 }
 

@@ -1,3 +1,5 @@
+#include "../support/hints.hpp"
+
 #include <coframe/detail/waits/event_state.hpp>
 
 #include <utility>
@@ -38,6 +40,7 @@ void event_state::notify(const ref<counted>& value, bool ignore_paused) {
     const ref<notified_value> new_end{extends_chain ? new notified_value : nullptr};
     subscriptions_.for_each([](mailbox& box) { box.make_room(); });
     subscriptions_.for_each([&](mailbox& box) { box.push(value); });
+    in_lane_.wake_listeners();
     if (!extends_chain) return wake_listeners(ignore_paused, [](source_waiter&) {});
 
     if (chain_end_) {
@@ -55,9 +58,24 @@ void event_state::notify(const ref<counted>& value, bool ignore_paused) {
 }
 
 void event_state::orphan() noexcept {
+    in_lane_.evict_listeners();
     wait_source::orphan();
     abandon_each(passed_over_);
     while (mailbox* box = subscriptions_.front()) box->orphan();
+}
+
+bool event_waiter::listen(promise_base& caller) {
+    event_state& state = source<event_state>();
+    if (any_world_exists()) [[unlikely]]
+        return listen_among_worlds(caller);
+    return (!state.is_orphaned() && listens_in_lane(caller, state.in_lane_)) || await_wake(caller);
+}
+
+/// This is apart so that a program with no world saves no registers.
+COFRAME_APART bool event_waiter::listen_among_worlds(promise_base& caller) {
+    event_state& state = source<event_state>();
+    require_same_side(&state, "a signal");
+    return (!state.is_orphaned() && listens_in_lane(caller, state.in_lane_)) || await_wake(caller);
 }
 
 void event_waiter::rejoin() noexcept {

@@ -1,3 +1,5 @@
+#include "../support/hints.hpp"
+
 #include <coframe/detail/waits/wait_source.hpp>
 
 namespace coframe::detail {
@@ -35,10 +37,17 @@ bool source_waiter::enlist() noexcept {
     return block();
 }
 
-bool source_waiter::await_wake(promise_base& caller) {
+COFRAME_APART bool source_waiter::await_wake_with_care(promise_base& caller) {
     require_same_side(source_.get(), "a signal");
     if (source_->orphaned_) [[unlikely]]
         return !waiter::begin(caller) || block_for_ever();
+    source_->waiters_.push_back(*this);
+    return begin_blocked(caller);
+}
+
+bool source_waiter::await_wake(promise_base& caller) {
+    if (any_world_exists() || source_->orphaned_) [[unlikely]]
+        return await_wake_with_care(caller);
     source_->waiters_.push_back(*this);
     return begin_blocked(caller);
 }

@@ -278,12 +278,14 @@ void timeouts(script_side& side, size_t index) {
 
 /// Half of these animate. A process that shows one value has the first of its pair.
 void animating_mix(list_side& side, size_t index) {
-    constexpr std::array<void (*)(list_side&, size_t), 6> kinds{two_tweens, short_tweens, tween, timeouts, busy, timed<5>};
+    constexpr std::array<void (*)(list_side&, size_t), 6> kinds{two_tweens, short_tweens, tween,
+                                                                timeouts,   busy,         timed<5>};
     const size_t kind = random_kind(index, kinds.size());
     kinds[kind](side, kind == 0 ? index : 2 * index);
 }
 void animating_mix(script_side& side, size_t index) {
-    constexpr std::array<void (*)(script_side&, size_t), 6> kinds{two_tweens, short_tweens, animated, timeouts, busy, one_frame};
+    constexpr std::array<void (*)(script_side&, size_t), 6> kinds{two_tweens, short_tweens, animated,
+                                                                  timeouts,   busy,         one_frame};
     const size_t kind = random_kind(index, kinds.size());
     kinds[kind](side, kind == 0 ? index : 2 * index);
 }

@@ -18,15 +18,14 @@ COFRAME_APART static bool begin_with_care(execution& runtime, waiter& wait, wait
     return !stops_here(core, owner) && passes;
 }
 
-COFRAME_INLINE static bool begin_wait(execution& runtime, waiter& wait, wait_sort sort) noexcept {
+/// Counts the running strand's wait. False if it needs begin_with_care().
+COFRAME_INLINE static bool begins_plainly(execution& runtime) noexcept {
     const engine& core = engine_of(runtime);
     strand& runner = *core.current;
     script& owner = owner_of(runner);
     // A count that is past its limit stays so, and is asked for again there.
-    const bool is_plain = !runner.is_in_lane() && !core.recording.has_recorders &&
-                          owner.fate == cancel_reason::none &&
-                          core.guard.count_wait(owner, runner) == cancel_reason::none;
-    return is_plain || begin_with_care(runtime, wait, sort);
+    return !runner.is_in_lane() && !core.recording.has_recorders && owner.fate == cancel_reason::none &&
+           core.guard.count_wait(owner, runner) == cancel_reason::none;
 }
 
 COFRAME_INLINE static void block_on(execution& runtime, strand& runner, waiter& wait) noexcept {
@@ -38,7 +37,7 @@ COFRAME_INLINE static void block_on(execution& runtime, strand& runner, waiter& 
 
 bool waiter::begin(promise_base& caller, wait_sort sort) noexcept {
     strand_ = caller.runtime->current;
-    return begin_wait(*caller.runtime, *this, sort);
+    return begins_plainly(*caller.runtime) || begin_with_care(*caller.runtime, *this, sort);
 }
 
 bool waiter::block() noexcept {
@@ -46,10 +45,19 @@ bool waiter::block() noexcept {
     return true;
 }
 
+COFRAME_APART static bool begin_blocked_with_care(execution& runtime, waiter& wait) noexcept {
+    strand& runner = *runtime.current;
+    begin_with_care(runtime, wait, wait_sort::other) ? block_on(runtime, runner, wait) : wait.unlink();
+    return true;
+}
+
 bool waiter::begin_blocked(promise_base& caller) noexcept {
     execution& runtime = *caller.runtime;
-    strand_ = runtime.current;
-    begin_wait(runtime, *this, wait_sort::other) ? block_on(runtime, *strand_, *this) : unlink();
+    strand& runner = *runtime.current;
+    strand_ = &runner;
+    if (!begins_plainly(runtime)) [[unlikely]]
+        return begin_blocked_with_care(runtime, *this);
+    block_on(runtime, runner, *this);
     return true;
 }
 

@@ -25,6 +25,16 @@ bool has_room_for_pair(script_table::page& page) noexcept {
     return page.seconds || !exception_from([&] { page.need_seconds(); });
 }
 
+/// Each turn looks for its group, so a page has only a few. One that is not in use makes way.
+bool make_room_for_group(script_table::page& page) noexcept {
+    constexpr std::size_t most_groups = 4;
+    std::size_t count = 0;
+    page.groups.for_each([&](const listener_group& group) {
+        group.listeners == 0 && page.due == 0 ? delete &group : static_cast<void>(++count);
+    });
+    return count < most_groups;
+}
+
 } // namespace
 
 void lane::set_open(bool wanted) noexcept {
@@ -38,7 +48,7 @@ void lane::begin_tick(bool is_one_frame, float delta) noexcept {
         queue_.table().for_each_napper([&](script& owner) { evict(owner); });
     may_nap_ = is_open_ && is_one_frame;
     delta_ = delta;
-    queue_.table().begin_tick(nap_set_in(1));
+    queue_.table().begin_tick(nap_set_in(running_, 1));
 }
 
 bool lane::take_for_each_tick(script& owner, strand& runner) noexcept {
@@ -82,7 +92,7 @@ void lane::describe_branches(script& owner, const place& at) noexcept {
         void* const left = direct_target(*ticking.front());
         void* const right = direct_target(*ticking.back());
         if (left && right && has_room_for_pair(at.in)) {
-            at.second_turn() = {ticking.back(), right};
+            at.set_second(*ticking.back(), right);
             return at.set(lane_turn::pair, *ticking.front(), left);
         }
     }
@@ -96,6 +106,7 @@ void lane::sort_ticking(join& outermost) noexcept {
 
 void lane::clear_entry(script& owner, const place& at) noexcept {
     if (is_nap(at.kind()) && !at.is_due()) at.in.naps[at.nap_set()] &= ~at.bit();
+    if (at.kind() == lane_turn::listen && !at.is_due()) at.group()->listeners &= ~at.bit();
     at.in.due &= ~at.bit();
     at.in.recurring &= ~at.bit();
     at.set(lane_turn::none, owner, nullptr);
@@ -112,8 +123,21 @@ bool lane::start_nap(script& owner, strand& runner, frame_time left, std::size_t
     runner.become(strand_status::napping);
     home.in_lane.push_back(static_cast<strand&>(owner));
     at.set(prepare_nap(runner, left, ticks), runner, runner.leaf->coroutine().address());
-    queue_.table().set_napping(at, nap_set_in(ticks));
+    queue_.table().set_napping(at, nap_set_in(running_, ticks));
     return true;
+}
+
+void lane::take_listener(script& owner, lane_signal& signal) noexcept {
+    COFRAME_ASSERT(owner.status() == strand_status::blocked && owner.wait->is_linked());
+    scope_state& home = scope_of(owner);
+    const place at = place_of(owner);
+    if (!is_open_ || home.is_paused || queue_.is_skipped(home)) return;
+    if (!at.in.group_for(signal) && !make_room_for_group(at.in)) return;
+    if (exception_from([&] { queue_.table().set_listening(at, signal); })) return;
+    owner.wait->unlink();
+    owner.become(strand_status::listening);
+    home.in_lane.push_back(static_cast<strand&>(owner));
+    at.set(lane_turn::listen, owner, owner.leaf->coroutine().address());
 }
 
 frame_time lane::time_to_wake(const strand& napper, const place& at) const noexcept {
@@ -163,6 +187,10 @@ void lane::evict(script& owner) noexcept {
         return queue_.look_at_sleeper(listed);
     }
     clear_entry(owner, at);
+    if (owner.status() == strand_status::listening) {
+        owner.become(strand_status::blocked);
+        return was_due ? queue_.make_ready(owner) : owner.wait->rejoin();
+    }
     if (!owner.has_branches) return evict_ticking(owner, was_due);
     while (strand* runner = join_of(owner).ticking.front()) evict_ticking(*runner, was_due);
 }
@@ -202,7 +230,8 @@ bool lane::is_consistent(script& owner) const noexcept {
     }
     if (((at.in.recurring & at.bit()) != 0) != (ticking != 0) || napping != (is_nap(at.kind()) ? 1U : 0U))
         return false;
-    if (napping + ticking == 0) return at.kind() == lane_turn::none && !at.is_due();
+    if (napping + ticking == 0 && owner.status() != strand_status::listening)
+        return at.kind() == lane_turn::none && !at.is_due();
 
     const scope_state& home = scope_of(owner);
     const bool is_withdrawn = owner.status() == strand_status::ended;
@@ -217,6 +246,11 @@ bool lane::is_consistent(script& owner) const noexcept {
     case lane_turn::direct: return ticking == 1 && aims_at_strand(at.turn());
     case lane_turn::pair:
         return ticking == 2 && aims_at_strand(at.turn()) && aims_at_strand(at.second_turn());
+    case lane_turn::listen:
+        return owner.status() == strand_status::listening &&
+               (&owner == running_.current ? !at.group()
+                                           : at.is_due() == !at.group() && !owner.wait->is_linked() &&
+                                                 at.turn().target == owner.leaf->coroutine().address());
     case lane_turn::by_strand: return ticking == 1 && listed.is_in_lane();
     case lane_turn::chain: return ticking >= 2 && at.turn().target == &join_of(owner);
     case lane_turn::nap:

@@ -14,11 +14,13 @@ class lane;
 
 /// What the lane needs done in the general form, when a turn does more than wait in the same way again.
 template <class T>
-concept general_turns = requires(T turns, strand& runner, waiter::verdict answer) {
+concept general_turns = requires(T turns, script& runner, waiter& wait, waiter::verdict answer) {
     { turns.running() } -> std::same_as<execution&>;
     { turns.table() } -> std::same_as<script_table&>;
     { turns.own_lane() } -> std::same_as<lane&>;
-    turns.count_call(runner);             // it has awaited a task
+    turns.count_call(runner);  // it has awaited a task
+    turns.admits_wait(runner); // counts a wait, and is false past the limit
+    turns.ask(wait);
     turns.keep_exception();               // in a handler: its waiter has thrown
     turns.follow(runner);                 // it has given control back
     turns.follow_verdict(runner, answer); // its waiter has answered
@@ -28,8 +30,9 @@ concept general_turns = requires(T turns, strand& runner, waiter::verdict answer
 /// one then waits in the same way again, next to nothing is written. Any strand can be given the general form
 /// at any moment, and nothing but the speed depends on which form it is in.
 ///
-/// A script has one entry, for a nap or else for all of its strands that run in each tick. The lane looks at
-/// no scope and tells no observer, and the running strand's record is not kept up to date. It relies on
+/// A script has one entry, for a nap, for a signal or for all of its strands that run in each tick. The lane
+/// looks at no scope and tells no observer, and the running strand's record is not kept up to date. It relies
+/// on
 ///
 /// - interrupt() coming before anything changes the running strand, which `enter` in engine.hpp sees to;
 /// - evict() for each script in a scope's `in_lane`, before that scope's time changes its pace.
@@ -49,6 +52,10 @@ public:
         return ticks != 0 && start_nap(owner, runner, left, ticks);
     }
 
+    /// For a script with no branches that a signal has woken, and that is blocked again. If that is on a
+    /// lane_signal, it may listen here from now on.
+    void take_listener(script& owner, lane_signal& signal) noexcept;
+
     /// If the running strand is in the lane, it leaves, and its turn goes on in the general form.
     void interrupt() noexcept {
         if (running_.current && running_.current->is_in_lane()) evict_running();
@@ -63,10 +70,10 @@ public:
     /// Comes before the queue counts a tick of the scheduler. `delta` is the tick's seconds at speed 1.
     void begin_tick(bool is_one_frame, float delta) noexcept;
 
-    /// Takes the page's due turns, in order, up to the first that needs the general form or until the table
-    /// is reordered. It is in lane_turns.hpp.
+    /// For a page whose next turn is in the lane: takes that, and those after it, up to one that needs the
+    /// general form or until the table is reordered. It is in lane_turns.hpp.
     template <general_turns General>
-    static void run(script_table::page& page, prefetcher& coming, General general) noexcept;
+    static void run(script_table::page& page, prefetcher ahead, General general) noexcept;
 
     /// These two are for a strand that is in the lane.
     [[nodiscard]] bool is_due(const strand& runner) const noexcept;
@@ -86,8 +93,8 @@ private:
         return ticks < script_table::nap_sets ? static_cast<std::size_t>(ticks) : 0;
     }
 
-    [[nodiscard]] std::size_t nap_set_in(std::size_t ticks) const noexcept {
-        return static_cast<std::size_t>((running_.frame + ticks) % script_table::nap_sets);
+    [[nodiscard]] static std::size_t nap_set_in(const execution& running, std::size_t ticks) noexcept {
+        return static_cast<std::size_t>((running.frame + ticks) % script_table::nap_sets);
     }
 
     /// Gives the strand the credit that it will wake with, and says which kind of nap that calls for.
@@ -100,6 +107,7 @@ private:
     [[nodiscard]] place place_of(const script& owner) const noexcept {
         return queue_.table().place_of(owner);
     }
+
     [[nodiscard]] bool start_nap(script& owner, strand& runner, frame_time left, std::size_t ticks) noexcept;
     [[nodiscard]] frame_time time_to_wake(const strand& napper, const place& at) const noexcept;
     void add_ticking_branch(script& owner, branch& runner) noexcept;

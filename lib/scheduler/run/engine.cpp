@@ -17,11 +17,14 @@ execution& engine::of(const scheduler& outside) noexcept {
     return *outside.engine_;
 }
 
-COFRAME_RARE void reentry_guard::swap_passing_state() noexcept {
-    std::swap(error_, core_.error);
-    std::swap(trail_, core_.trail);
-    std::swap(kept_, core_.kept);
-    has_swapped_ = true;
+COFRAME_RARE void reentry_guard::set_aside() noexcept {
+    aside_ = {std::exchange(core_.error, nullptr), std::move(core_.trail), std::move(core_.kept)};
+}
+
+COFRAME_RARE void reentry_guard::take_back() noexcept {
+    std::swap(aside_->error, core_.error);
+    std::swap(aside_->trail, core_.trail);
+    std::swap(aside_->kept, core_.kept);
 }
 
 COFRAME_RARE void reentry_guard::run_deferred() const noexcept {

@@ -13,6 +13,7 @@
 #include <coframe/frame_rate.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 namespace coframe {
@@ -137,7 +138,7 @@ public:
         }
         generation_ = core.guard.generation;
         if (core.error || core.trail || core.kept) [[unlikely]]
-            swap_passing_state();
+            set_aside();
     }
     reentry_guard(const reentry_guard&) = delete;
 
@@ -145,8 +146,8 @@ public:
         if (core_.entries_ == 1 && (core_.skips.any_deferred() || core_.hooks.wants_flush)) [[unlikely]]
             run_deferred();
         --core_.entries_;
-        if (has_swapped_) [[unlikely]]
-            swap_passing_state();
+        if (aside_) [[unlikely]]
+            take_back();
         core_.guard.generation = generation_;
         core_.reason = reason_;
         core_.current = current_;
@@ -154,7 +155,15 @@ public:
     }
 
 private:
-    void swap_passing_state() noexcept;
+    /// What is on its way to the running strand's next task or wait.
+    struct passing_state {
+        std::exception_ptr error;
+        ref<failure_trail> trail;
+        ref<counted> kept;
+    };
+
+    void set_aside() noexcept;
+    void take_back() noexcept;
     void run_deferred() const noexcept;
 
     engine& core_;
@@ -162,10 +171,7 @@ private:
     yield_reason reason_;
     std::uint32_t generation_;
     whereabouts whereabouts_ = std::exchange(this_threads, {nullptr, &core_});
-    std::exception_ptr error_;
-    ref<failure_trail> trail_;
-    ref<counted> kept_;
-    bool has_swapped_ = false;
+    std::optional<passing_state> aside_;
 };
 
 // The ways to an engine from outside this folder. A scope has none once its scheduler is gone.

@@ -33,15 +33,22 @@ COFRAME_RARE void postpone(script& record, list<strand>& until) noexcept {
     for (scope_state* around = &scope_of(record); around; around = around->parent) ++around->postponed;
 }
 
+COFRAME_APART void take_first_turn_in_zone(engine& core, script& record) noexcept {
+    record.busy = true;
+    const script_zone zone{core, record};
+    begin_turn(core, record);
+    play_on(core, record, &record);
+}
+
 COFRAME_INLINE void start(engine& core, script& record) noexcept {
     if (scope_of(record).is_paused) [[unlikely]]
         return set_aside(record);
     ++core.guard.spawn_depth;
-    record.busy = true;
-    {
-        const script_zone zone{core, record};
+    if (core.observers.empty()) [[likely]] {
         begin_turn(core, record);
         play(core, record, &record);
+    } else {
+        take_first_turn_in_zone(core, record);
     }
     --core.guard.spawn_depth;
 }

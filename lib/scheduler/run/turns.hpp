@@ -48,7 +48,9 @@ COFRAME_INLINE void stop_if_runaway(script& owner, cancel_reason answer) noexcep
 
 /// For a strand that has just run.
 COFRAME_INLINE void wait_for_next_tick(engine& core, script& owner, strand& runner) noexcept {
-    if (!core.fast_lane.take_for_each_tick(owner, runner)) run_queue::wait_for_next_tick(runner);
+    // The lane tells no observer, so its strands would only have to be evicted again.
+    if (!core.observers.empty() || !core.fast_lane.take_for_each_tick(owner, runner))
+        run_queue::wait_for_next_tick(runner);
 }
 
 COFRAME_INLINE void begin_turn(engine& core, script& owner) noexcept {

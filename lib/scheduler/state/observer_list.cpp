@@ -21,6 +21,10 @@ void observer_list::add(observer& listener) {
     listener.seats_.push_back(*seat);
 }
 
+void observer_list::report_caught(failure_log& failures, std::uint64_t frame) noexcept {
+    failures.report("observer", frame, std::current_exception());
+}
+
 void observer_list::dismiss() noexcept {
     while (const observer_seat* seat = seats_.front()) delete seat;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../support/hints.hpp"
 #include "failure_log.hpp"
 
 #include <coframe/detail/support/errors.hpp>
@@ -48,18 +49,39 @@ public:
 
     template <class Call>
     void tell_up_to(std::uint64_t newest, failure_log& failures, std::uint64_t frame, Call call) noexcept {
-        walk here{seats_.front(), walks_};
-        walks_ = &here;
-        while (here.next && here.next->serial <= newest) {
-            observer& listener = std::exchange(here.next, seats_.after(*here.next))->listener;
-            if (const auto error = exception_from([&] { call(listener); })) [[unlikely]]
-                failures.report("observer", frame, error);
-        }
-        walks_ = here.outer;
+        if (seats_.front() != seats_.back()) return walk_up_to(newest, failures, frame, call);
+        if (const observer_seat* only = seats_.front(); only && only->serial <= newest)
+            tell_one(only->listener, failures, frame, call);
     }
 
 private:
     friend observer_seat;
+
+    template <class Call>
+    COFRAME_APART void walk_up_to(std::uint64_t newest, failure_log& failures, std::uint64_t frame,
+                                  Call call) noexcept {
+        walk here{seats_.front(), walks_};
+        walks_ = &here;
+        while (here.next && here.next->serial <= newest)
+            tell_one(std::exchange(here.next, seats_.after(*here.next))->listener, failures, frame, call);
+        walks_ = here.outer;
+    }
+
+    template <class Call>
+    COFRAME_INLINE static void tell_one(observer& listener, [[maybe_unused]] failure_log& failures,
+                                        [[maybe_unused]] std::uint64_t frame, Call call) noexcept {
+#if COFRAME_HAS_EXCEPTIONS
+        try {
+            call(listener);
+        } catch (...) {
+            report_caught(failures, frame);
+        }
+#else
+        call(listener);
+#endif
+    }
+
+    static void report_caught(failure_log& failures, std::uint64_t frame) noexcept;
 
     struct walk {
         observer_seat* next;

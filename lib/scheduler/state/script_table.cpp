@@ -55,6 +55,15 @@ bool script_table::is_indexed(std::size_t number) const noexcept {
            ((checked.recurring | checked.nap_sets_used) == 0 || active_pages_.has(number));
 }
 
+void script_table::set_listening(const place& at, lane_signal& signal) {
+    listener_group* group = at.in.group_for(signal);
+    if (!group) {
+        group = new listener_group{*this, at.number, signal};
+        at.in.groups.push_back(*group);
+    }
+    group->add(at.bit());
+}
+
 void script_table::set_active(std::size_t number) noexcept {
     active_pages_.add(number);
 }
@@ -119,7 +128,11 @@ void script_table::move(std::size_t from_slot, std::size_t to_slot) {
 
     if (from.kind() == lane_turn::pair) {
         to.in.need_seconds();
-        to.second_turn() = from.second_turn();
+        to.set_second(*from.second_turn().runner, from.second_turn().target);
+    }
+    if (listener_group* group = from.group()) {
+        set_listening(to, group->signal);
+        take(group->listeners);
     }
     strand& runner = *from.turn().runner;
     owner_of(runner).slot = static_cast<std::uint32_t>(to_slot);

@@ -3,6 +3,8 @@
 #include "../../memory/bit_tree.hpp"
 #include "script.hpp"
 
+#include <coframe/detail/scheduler/lane_signal.hpp>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -11,12 +13,13 @@
 
 namespace coframe::detail {
 
-/// How the lane takes a script's next turn. The first four begin with a call of the entry's target, and need
+/// How the lane takes a script's next turn. The first five begin with a call of the entry's target, and need
 /// no look at the script's record.
 enum class lane_turn : std::uint8_t {
     direct,       // the target is a direct_poll, or a coroutine that awaits next_frame at speed 1
     nap,          // the target is a sleeping coroutine, which has no credit
     credited_nap, // the same with credit, which is in its strand
+    listen,       // the target is a coroutine that waits on a lane_signal
     pair,         // two branches, each as `direct`; the right one is in the page's second entries
     by_strand,    // any other strand that runs in each tick
     chain,        // any other set of such branches; the target is their outermost join
@@ -26,6 +29,25 @@ enum class lane_turn : std::uint8_t {
 [[nodiscard]] inline bool is_nap(lane_turn kind) noexcept {
     return kind == lane_turn::nap || kind == lane_turn::credited_nap;
 }
+
+class script_table;
+
+/// The scripts of one page that listen to one signal. It goes with either.
+struct listener_group : link<>, link<lane_signal>, pooled {
+    listener_group(script_table& in, std::size_t number, lane_signal& source) noexcept
+        : table(in), page_number(number), signal(source) {}
+
+    void add(std::uint64_t bit) noexcept {
+        if (listeners == 0) [[unlikely]]
+            signal.groups_.push_back(*this);
+        listeners |= bit;
+    }
+
+    script_table& table;
+    std::size_t page_number;
+    lane_signal& signal;
+    std::uint64_t listeners = 0;
+};
 
 /// The live scripts in spawn order, with a bit each for when they are to run. A page that empties goes back
 /// to the pool. Scripts that end leave holes, and each make_room() closes a few, so no call pays for them
@@ -38,13 +60,23 @@ public:
     static constexpr std::size_t page_size = 64;
     static constexpr std::size_t nap_sets = 16;
 
+    /// One script's part of an entry_table.
     struct entry {
-        strand* runner = nullptr; // the strand whose turn the lane will take, or else the script
-        void* target = nullptr;   // as its lane_turn says, or else a hint for the cache
+        strand*& runner; // the strand whose turn the lane will take, or else the script
+        void*& target;   // as its lane_turn says, or else a hint for the cache
+    };
+
+    struct entry_table {
+        std::array<strand*, page_size> runners{};
+        std::array<void*, page_size> targets{};
+
+        [[nodiscard]] entry operator[](std::size_t index) noexcept {
+            return {runners[index], targets[index]};
+        }
     };
 
     struct second_entries : pooled {
-        std::array<entry, page_size> entries;
+        entry_table entries;
     };
 
     struct page : pooled {
@@ -53,10 +85,23 @@ public:
         std::uint64_t due = 0;       // have a turn to come in the lane, in this tick
         std::uint64_t recurring = 0; // become due in each tick
         std::uint32_t nap_sets_used = 0;
+        list<listener_group> groups;
         std::unique_ptr<second_entries> seconds;  // made for the page's first pair
         std::array<lane_turn, page_size> kinds{}; // these two mean nothing where it is not occupied
-        std::array<entry, page_size> entries{};
+        entry_table entries;
         std::array<std::uint64_t, nap_sets> naps{}; // become due in the tick that has this remainder
+
+        page() noexcept = default;
+        ~page() {
+            while (const listener_group* group = groups.front()) delete group;
+        }
+
+        /// Null if there is none.
+        [[nodiscard]] listener_group* group_for(const lane_signal& signal) const noexcept {
+            listener_group* group = groups.front();
+            while (group && &group->signal != &signal) group = groups.after(*group);
+            return group;
+        }
 
         [[nodiscard]] std::uint64_t with_turns() const noexcept { return ready | due; }
 
@@ -80,8 +125,15 @@ public:
         [[nodiscard]] bool is_ready() const noexcept { return (in.ready & bit()) != 0; }
         [[nodiscard]] bool is_due() const noexcept { return (in.due & bit()) != 0; }
         [[nodiscard]] lane_turn kind() const noexcept { return in.kinds[index]; }
-        [[nodiscard]] entry& turn() const noexcept { return in.entries[index]; }
-        [[nodiscard]] entry& second_turn() const noexcept { return in.seconds->entries[index]; }
+        [[nodiscard]] entry turn() const noexcept { return in.entries[index]; }
+        [[nodiscard]] entry second_turn() const noexcept { return in.seconds->entries[index]; }
+
+        /// The group that it listens in, or null.
+        [[nodiscard]] listener_group* group() const noexcept {
+            listener_group* found = in.groups.front();
+            while (found && (found->listeners & bit()) == 0) found = in.groups.after(*found);
+            return found;
+        }
 
         /// The set that it naps in, or nap_sets if it is in none.
         [[nodiscard]] std::size_t nap_set() const noexcept {
@@ -92,7 +144,13 @@ public:
 
         void set(lane_turn how, strand& runner, void* target) const noexcept {
             in.kinds[index] = how;
-            in.entries[index] = {&runner, target};
+            turn().runner = &runner;
+            turn().target = target;
+        }
+
+        void set_second(strand& runner, void* target) const noexcept {
+            second_turn().runner = &runner;
+            second_turn().target = target;
         }
     };
 
@@ -160,6 +218,16 @@ public:
         const bool was_idle = at.in.nap_sets_used == 0;
         at.in.nap(at.index, set);
         if (was_idle) set_active(at.number);
+    }
+
+    /// Adds the script to its page's group for that signal, which it may have to make.
+    void set_listening(const place& at, lane_signal& signal);
+
+    /// Makes a group's listeners due, and empties it.
+    void make_due(listener_group& group) noexcept {
+        note_reorder();
+        ready_pages_.add(group.page_number);
+        pages_[group.page_number]->due |= std::exchange(group.listeners, 0);
     }
 
     /// Makes due all that recur, and all that nap in that set.

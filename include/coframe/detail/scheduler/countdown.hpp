@@ -54,7 +54,8 @@ public:
 
     /// `left` of `total` is still to pass; an empty total never does.
     countdown(const strand& runner, std::optional<frame_time> total, frame_time left) noexcept
-        : total_(total.value_or(for_ever)), clock_(runner.scope), total_frames_(total_.in_frames()) {
+        : clock_(runner.scope), total_(total.value_or(for_ever)) {
+        total_frames_ = total_.in_frames();
         // One that never ends has not begun either, so its share stays 0.
         const frame_time start = total ? clock_->now() + left - total_ : frame_time{for_ever.frames - 1, 0};
         start_frames_ = start.frames;
@@ -107,13 +108,14 @@ private:
     }
     [[nodiscard]] float share_at_odd_time() const noexcept;
 
-    frame_time total_ = for_ever;
     // Each tick reads these.
     const local_clock* clock_ = nullptr;
     double total_frames_ = 0;
     std::int64_t start_frames_ = 0;
     std::uint32_t start_part_ = 0;
     std::uint32_t ticks_ = 0; // it is not over while fewer whole frames than this have passed
+
+    frame_time total_ = for_ever;
 };
 
 } // namespace coframe::detail

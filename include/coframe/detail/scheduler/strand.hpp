@@ -13,6 +13,7 @@
 namespace coframe::detail {
 
 struct promise_base;
+class lane_signal;
 class waiter;
 
 /// The part of a scope that waits may read.
@@ -28,9 +29,10 @@ enum class strand_status : std::uint8_t {
     blocked,   // until its waiter is woken
     forked,    // until its branches are done
     ended,     // or withdrawn: it never runs again
-    // A strand that runs straight from the lane keeps one of these two meanwhile.
+    // A strand that runs straight from the lane keeps one of these meanwhile.
     napping,   // for a few ticks, in the lane
     each_tick, // next_tick, in the lane
+    listening, // blocked on a lane_signal, in the lane
 };
 
 [[nodiscard]] constexpr bool may_become(strand_status from, strand_status to) noexcept {
@@ -43,8 +45,9 @@ enum class strand_status : std::uint8_t {
     case forked: return to == idle;
     case held: return to == ready || to == blocked;
     case sleeping:
-    case next_tick:
-    case blocked: return to == ready;
+    case next_tick: return to == ready;
+    case blocked: return to == ready || to == listening;
+    case listening: return to == idle || to == blocked;
     case napping: return to == idle || to == sleeping;
     case each_tick: return to == idle || to == ready || to == next_tick;
     case ended: break;
@@ -113,6 +116,7 @@ enum class yield_reason : std::uint8_t {
     blocked,
     forked,
     covered,   // it is a branch, and its waiter's deadline has passed already
+    listens,   // to execution::signal, and it is still in the lane
     wait_over, // a direct_poll says that its wait has ended
 };
 
@@ -125,6 +129,7 @@ struct execution {
     yield_reason reason = yield_reason::blocked;
     float delta = 0; // for the strand whose wait for the next frame has just ended
     frame_time sleep_time;
+    lane_signal* signal = nullptr; // the last that a wait began on
     std::uint64_t frame = 0;
     /// An exception on its way to the task that will be resumed next.
     std::exception_ptr error;

@@ -95,6 +95,10 @@ public:
     /// Sets aside a waiter in a paused scope, as if it had said yes to step_aside().
     void park() noexcept;
 
+    /// begin() and block() in one, for a wait that has just joined a list. It leaves that list again if the
+    /// script is to be destroyed here. Returns true.
+    bool begin_blocked(promise_base& caller) noexcept;
+
 protected:
     waiter() noexcept = default;
     waiter(const waiter&) noexcept = default;
@@ -113,9 +117,21 @@ protected:
 
     [[nodiscard]] bool is_in_branch() const noexcept { return strand_->slot == strand::no_slot; }
 
-    /// begin() and block() in one, for a wait that has just joined a list. It leaves that list again if the
-    /// script is to be destroyed here. Returns true.
-    bool begin_blocked(promise_base& caller) noexcept;
+    /// For a wait on that signal, which has not been closed. True if the strand goes on listening in the
+    /// lane, and so is suspended. Otherwise the wait begins as any other does.
+    [[nodiscard]] bool listens_in_lane(promise_base& caller, lane_signal& signal) noexcept {
+        execution& runtime = *caller.runtime;
+        strand& runner = *runtime.current;
+        runtime.signal = &signal;
+        if (runner.status() != strand_status::listening) return false;
+        strand_ = &runner;
+        runner.wait = this;
+        runtime.reason = yield_reason::listens;
+        return true;
+    }
+
+    /// The resume() of such a wait has to call this, since the lane resumes a strand without a look at it.
+    void stop_listening() const noexcept { strand_->wait = nullptr; }
 
     void rethrow_if_failed() const;
 
@@ -140,15 +156,15 @@ private:
 /// where that would resume the strand.
 template <class Wait>
 class polled_directly : public direct_poll {
-protected:
-    polled_directly() noexcept : direct_poll{poll_one} {}
-
-private:
+public:
     static void poll_one(void* self) {
         Wait& wait = static_cast<Wait&>(*static_cast<direct_poll*>(self));
         if (!wait.goes_on()) [[unlikely]]
             wait.end_direct_poll();
     }
+
+protected:
+    polled_directly() noexcept : direct_poll{poll_one} {}
 };
 
 /// Wakes waiters that are in no list, by the time it is destroyed. For many of them that is quicker than

@@ -14,17 +14,18 @@ namespace coframe::detail {
 using easing_function = float (*)(float);
 
 template <class Step, class Easing>
-class animate_wait final : public animation, public polled_directly<animate_wait<Step, Easing>> {
+class animate_wait final : public animation {
 public:
     animate_wait(length time, Step step, Easing curve)
-        : animation(time), step_(std::move(step)), curve_(std::move(curve)) {}
+        : animation(time), step_(std::move(step)), curve_(std::move(curve)) {
+        call = polled_directly<animate_wait>::poll_one;
+    }
 
     bool goes_on() {
         return poll_with([&](float share) { show(share); }) != verdict::resume;
     }
 
 private:
-    direct_poll* direct() noexcept override { return this; }
     void show_start() override { step_(0.0F); }
     void show(float share) override { step_(static_cast<float>(curve_(share))); }
     void show_end() override { step_(1.0F); }

@@ -6,13 +6,29 @@
 
 namespace coframe::detail {
 
+/// What an animation reads only at its start and its end. It comes first, so that all which the lane reads in
+/// each tick lies together.
+struct animation_ends : waiter {
+    explicit animation_ends(length time) noexcept : planned(time) {}
+
+    length planned;
+    std::optional<frame_time>
+        end_credit; // fixed in the tick in which it ends, even if a pause delays its turn
+
+protected:
+    animation_ends(const animation_ends&) noexcept = default;
+    ~animation_ends() = default;
+};
+
 /// A timed wait that shows its progress in every tick, in the strand's turn.
-class animation : public waiter {
+class animation : public animation_ends, public polled_directly<animation> {
 public:
     bool suspend(promise_base& caller);
     void resume();
 
     verdict poll() override;
+    bool goes_on() { return poll() != verdict::resume; }
+    direct_poll* direct() noexcept final { return this; }
     [[nodiscard]] verdict while_waiting() const noexcept final { return verdict::go_next_tick; }
     [[nodiscard]] frame_time deadline() const noexcept final;
     bool step_aside() noexcept final;
@@ -20,10 +36,10 @@ public:
     void describe(wait_details& details) const final { details.left = clock_.left(waiting()); }
 
     /// What it overshot, if it has ended and a pause has delayed its turn.
-    [[nodiscard]] const std::optional<frame_time>& fixed_credit() const noexcept { return credit_; }
+    [[nodiscard]] const std::optional<frame_time>& fixed_credit() const noexcept { return end_credit; }
 
 protected:
-    explicit animation(length time) noexcept : length_(time) {}
+    explicit animation(length time) noexcept : animation_ends(time) {}
     animation(const animation&) noexcept = default;
     ~animation() = default;
 
@@ -35,7 +51,7 @@ protected:
     virtual void show(float share) = 0;
     virtual void show_end() = 0;
 
-    /// What poll() does, for a class that saves the second virtual call.
+    /// What poll() does, for a class that has a goes_on() of its own to save the virtual calls.
     template <class Show>
     verdict poll_with(Show show_share) {
         const float share = clock_.share_unless_over();
@@ -49,12 +65,10 @@ protected:
     /// In poll(): it is now to end `time` from this moment.
     void start_over(std::optional<frame_time> time) noexcept {
         clock_ = {waiting(), time, time.value_or(frame_time{})};
-        credit_.reset();
+        end_credit.reset();
     }
 
 private:
-    length length_;
-    std::optional<frame_time> credit_; // fixed in the tick in which it ends, even if a pause delays its turn
     countdown clock_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <coframe/detail/memory/ref.hpp>
+#include <coframe/detail/scheduler/lane_signal.hpp>
 #include <coframe/detail/waits/mailbox.hpp>
 #include <coframe/detail/waits/wait_source.hpp>
 
@@ -29,7 +30,7 @@ struct notified_value final : counted {
 class event_state final : public wait_source {
 public:
     [[nodiscard]] bool has_listeners() const noexcept {
-        return !waiters_.empty() || collectors_ != 0 || !subscriptions_.empty();
+        return !waiters_.empty() || collectors_ != 0 || in_lane_.has_listeners() || !subscriptions_.empty();
     }
 
     /// Either reaches every listener or throws and reaches none. `value` is null for an event<>.
@@ -47,13 +48,13 @@ private:
 
     list<source_waiter> passed_over_; // paused ones, so that no later notify has to look at them again
     list<mailbox> subscriptions_;
+    lane_signal in_lane_;           // only an event<> has listeners there
     ref<notified_value> chain_end_; // while there are collectors
     std::size_t collectors_ = 0;
 };
 
 class event_waiter : public source_waiter {
 public:
-    bool suspend(promise_base& caller) { return await_wake(caller); }
     void rejoin() noexcept final;
     [[nodiscard]] const char* kind() const noexcept final { return "event"; }
 
@@ -61,6 +62,12 @@ protected:
     explicit event_waiter(event_state& state) noexcept : source_waiter(state) {}
     event_waiter(const event_waiter&) noexcept = default;
     ~event_waiter() = default;
+
+    /// The suspend() of a wait that gives no value.
+    bool listen(promise_base& caller);
+
+private:
+    bool listen_among_worlds(promise_base& caller);
 };
 
 /// The waiter of an event that has values.
@@ -131,7 +138,8 @@ template <>
 class event_wait<void> final : public event_waiter {
 public:
     explicit event_wait(event_state& state) noexcept : event_waiter(state) {}
-    void resume() const noexcept {}
+    bool suspend(promise_base& caller) { return listen(caller); }
+    void resume() const noexcept { stop_listening(); }
 };
 
 template <class T>

@@ -56,17 +56,18 @@ struct tween_path {
 };
 
 template <class Accessor, class Easing>
-class tween_wait final : public animation, public polled_directly<tween_wait<Accessor, Easing>> {
+class tween_wait final : public animation {
 public:
     tween_wait(Accessor find, accessed<Accessor> target, length time, Easing curve)
-        : animation(time), path_(std::move(find), std::move(target), std::move(curve)) {}
+        : animation(time), path_(std::move(find), std::move(target), std::move(curve)) {
+        call = polled_directly<tween_wait>::poll_one;
+    }
 
     bool goes_on() {
         return poll_with([&](float share) { path_.move_to(share); }) != verdict::resume;
     }
 
 private:
-    direct_poll* direct() noexcept override { return this; }
     void show_start() override { path_.begin(); }
     void show(float share) override { path_.move_to(share); }
     void show_end() override { path_.arrive(); }

@@ -59,6 +59,8 @@ protected:
     bool await_wake(promise_base& caller);
 
 private:
+    bool await_wake_with_care(promise_base& caller);
+
     ref<wait_source> source_;
 };
 
