@@ -265,7 +265,7 @@ private:
     hold paused_;
     watcher watcher_;
     scheduler s_{{.clock = [this] { return pass(place::clock), now_; }}};
-    scope world_;
+    scope world_ = spawn_target{}.make_scope(); // it stays closed if there is no memory for the real one
 };
 
 } // namespace

@@ -13,6 +13,7 @@ class town {
 public:
     town() {
         s_.on_error([this](const script_failure&) { ++failures; });
+        for (entity& one : entities_) one.life = s_.make_scope();
         s_.spawn(strike_each_hour());
         s_.spawn(run_states(guard()));
         s_.spawn(listen());
