@@ -22,6 +22,8 @@ constexpr std::size_t usual_weight(op what) {
     case all:
     case race:
     case event:
+    case bell:
+    case ring:
     case receive:
     case acquire:
     case seat:
@@ -92,7 +94,7 @@ public:
         std::vector<node>& steps = made.steps;
         if (one_in(2)) steps.push_back({op::observe});
         if (one_in(2)) steps.push_back({op::handler});
-        bool wants_crowd = one_in(16);
+        bool wants_crowd = one_in(has_idioms_ ? 8 : 16);
         const std::size_t advances = one_in(2) ? 0 : 1 + below(4); // of four steps in time
         while (budget_ > 0) {
             const std::size_t roll = below(20);
@@ -102,9 +104,11 @@ public:
                 steps.push_back(has_idioms_ ? node{op::crowd, some_place(), 0, {idiom(deepest - 2)}}
                                             : make(op::crowd, deepest - 2));
             else if (roll < 8 && has_idioms_)
-                steps.push_back(make(one_in(4) ? op::toggle : op::notify, 0));
+                steps.push_back(make(one_in(5) ? op::toggle : one_in(2) ? op::ring : op::notify, 0));
             else if (roll < 12)
                 steps.push_back(make(draw(op::spawn, op::look), 0));
+            else if (roll < 15 && has_idioms_ && one_in(2))
+                ring_and_tick(steps);
             else if (roll < 19 && below(4) < advances)
                 steps.push_back({op::advance, below(host_steps.size() - (one_in(4) ? 0 : 1))});
             else if (roll < 19)
@@ -129,6 +133,12 @@ private:
         std::size_t chosen = from;
         for (std::size_t roll = below(total); roll >= weights_[chosen]; ++chosen) roll -= weights_[chosen];
         return static_cast<op>(chosen);
+    }
+
+    void ring_and_tick(std::vector<node>& steps) {
+        for (std::size_t i = 0; i < bell_count; ++i)
+            if (!one_in(i < spread_ ? 8 : 2)) steps.push_back({op::ring, i});
+        steps.push_back({one_in(6) ? op::flush : op::tick});
     }
 
     std::size_t some_scope() { return below(spread_ == 1 ? 2 : scope_count); }
@@ -161,6 +171,11 @@ private:
         case op::machine:
             made.b = one_in(4) ? 1 : 0;
             for (std::size_t i = 1 + below(state_count); i > 0; --i) add_work(made, depth);
+            break;
+        case op::bell:
+        case op::ring:
+        case op::renew_bell:
+            if (one_in(2)) made.a = below(bell_count);
             break;
         case op::go: made.b = below(state_count); break;
         case op::emptied: made.a = some_place(); break;
@@ -229,7 +244,7 @@ private:
         const node event = leaf(op::event);
         const node first = ticking();
         const node chain = loop_on(timed(), depth);
-        switch (below(12)) {
+        switch (below(16)) {
         case 0: return combine(op::all, {op::tween, event.b + 1, 1}, leaf(op::tween));
         case 1: return combine(op::race, first, leaf(op::until));
         case 2: return combine(event.b == 0 ? op::all : op::alongside, first, ticking());
@@ -254,6 +269,14 @@ private:
                     {within_time({op::queue}),
                      {op::race, 0, 0, {{op::queue}, {op::call, 0, 0, {timed(), {op::wake_one}}}}},
                      {op::queue}}};
+        case 14:
+            return {op::all,
+                    0,
+                    0,
+                    {{op::call, 0, 0, {{op::block}, timed(), {op::release}, {op::block}}}, {op::acquire}}};
+        case 11:
+        case 12:
+        case 13: return loop_on(leaf(op::bell), depth);
         default: {
             // A callee that cancels its caller, or the caller of that.
             node callee{op::call,

@@ -38,6 +38,7 @@ enum class op : std::uint8_t {
     sleep, // lengths[a]
     never,
     event,
+    bell, // an event with no value
     take, // from subscription a
     receive,
     opened,
@@ -68,7 +69,9 @@ enum class op : std::uint8_t {
     toggle,       // flag a
     notify,
     renew_event, // the odd one ignores paused waiters
-    subscribe,   // overwrites subscription a with one to event b
+    ring,
+    renew_bell, // the odd ones ignore paused waiters
+    subscribe,  // overwrites subscription a with one to event b
     send,
     close,
     renew_channel,
@@ -135,6 +138,7 @@ struct program {
 std::ostream& operator<<(std::ostream& out, const program& shown);
 
 constexpr std::size_t pair_count = 2; // of flags, numbers, events, channels and so on
+constexpr std::size_t bell_count = 6; // more than the lane has room for
 constexpr std::size_t crowd_size = 70;
 constexpr std::size_t most_scripts = 250; // later spawns do nothing
 constexpr int most_scales = 6;            // later ones do nothing, so that the model's time stays exact

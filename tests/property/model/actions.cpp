@@ -89,22 +89,27 @@ progress world::act(const node& code, actor who) {
     return {};
 }
 
+void world::wake_listeners(source& event, std::optional<int> value) {
+    for (strand* runner : event.line) {
+        wait& now = runner->now;
+        if (now.collects) now.later.push_back(value.value_or(0));
+        if (now.ready) continue;
+        if (event.ignores_paused && is_paused(runner->owner->home)) {
+            reached.insert("an event missed in a pause");
+            continue;
+        }
+        now.given = outcome{outcome::result, value.value_or(0)};
+        now.ready = true;
+        now.collects = value.has_value();
+    }
+}
+
 void world::signal(const node& code) {
     source& event = *at(events_, code.a);
     source& channel = *at(channels_, code.a);
     switch (code.what) {
     case op::notify:
-        ++serial_;
-        for (strand* runner : event.line) {
-            if (runner->now.collects) runner->now.later.push_back(serial_);
-            if (runner->now.ready) continue;
-            if (event.ignores_paused && is_paused(runner->owner->home)) {
-                reached.insert("an event missed in a pause");
-                continue;
-            }
-            runner->now.given = outcome{outcome::result, serial_};
-            runner->now.ready = runner->now.collects = true;
-        }
+        wake_listeners(event, ++serial_);
         for (source* subscription : event.subscriptions) {
             if (subscription->destroyed) continue;
             subscription->values.push_back(serial_);
@@ -115,6 +120,11 @@ void world::signal(const node& code) {
         for (source* subscription : event.subscriptions) subscription->destroyed = true;
         renew(at(events_, code.a));
         at(events_, code.a)->ignores_paused = event.ignores_paused;
+        break;
+    case op::ring: wake_listeners(*at(bells_, code.a), {}); break;
+    case op::renew_bell:
+        renew(at(bells_, code.a));
+        at(bells_, code.a)->ignores_paused = code.a % 2 == 1;
         break;
     case op::subscribe:
         renew(at(subscriptions_, code.a));

@@ -269,6 +269,7 @@ private:
     // actions.cpp
     progress act(const node& code, actor who);
     void signal(const node& code);
+    void wake_listeners(source& event, std::optional<int> value);
     void look(const node& code, actor who);
     void look_closely(const node& code, actor who);
     void keep(hold made, std::size_t slot, actor who);
@@ -293,6 +294,7 @@ private:
     std::array<hold, hold_count> holds_{};
     std::array<source*, pair_count> events_{}, subscriptions_{}, channels_{}, gates_{}, completions_{};
     std::array<source*, pair_count> semaphores_{}, queues_{}, machines_{};
+    std::array<source*, bell_count> bells_{};
     std::array<bool, pair_count> flags_{};
     std::array<float, pair_count> numbers_{};
 

@@ -21,6 +21,7 @@ world::world(const program& code) {
     for (auto* kind :
          {&events_, &subscriptions_, &channels_, &gates_, &completions_, &semaphores_, &queues_, &machines_})
         for (source*& slot : *kind) renew(slot);
+    for (std::size_t i = 0; i < bell_count; ++i) signal({op::renew_bell, i});
     events_[1]->ignores_paused = true;
     for (std::size_t i = 0; i < pair_count; ++i) {
         events_[i]->subscriptions = {subscriptions_[i]};

@@ -36,6 +36,7 @@ std::ptrdiff_t world::unclaimed(const source& from, op what) {
 wait world::bind(const node& code, actor who) {
     switch (code.what) {
     case op::event: return {&code, at(events_, code.a)};
+    case op::bell: return {&code, at(bells_, code.a)};
     case op::take: return {&code, at(subscriptions_, code.a)};
     case op::receive: return {&code, at(channels_, code.a)};
     case op::opened:
@@ -139,6 +140,7 @@ progress world::attempt(strand& runner, bool first) {
     case op::animate:
     case op::tween: return call_back(runner, first);
     case op::queue:
+    case op::bell:
     case op::event: return or_wait(from->destroyed, abandoned);
     case op::changed: return first ? or_wait(from->destroyed, abandoned) : result(from->current);
     case op::emptied:

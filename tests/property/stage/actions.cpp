@@ -74,7 +74,7 @@ void world::act(const node& code, actor who) {
         break;
     case op::toggle: at(flags_, code.a) = !at(flags_, code.a); break;
     case op::relocate:
-        relocate(scopes_, holds_, events_, subscriptions_, channels_, gates_, semaphores_, queues_,
+        relocate(scopes_, holds_, events_, bells_, subscriptions_, channels_, gates_, semaphores_, queues_,
                  machines_);
         for (std::size_t i = 0; i < completions_.size(); ++i) relocate(completions_[i], setters_[i]);
         break;
@@ -111,12 +111,12 @@ actor world::new_script(const node& code, actor who) {
 
 void world::signal(const node& code) {
     const std::size_t index = code.a % pair_count;
+    const auto policy = index == 0 ? coframe::while_paused::deliver : coframe::while_paused::ignore;
     switch (code.what) {
     case op::notify: events_[index].notify(token{++serial_}); break;
-    case op::renew_event:
-        events_[index] = coframe::event<token>{index == 0 ? coframe::while_paused::deliver
-                                                          : coframe::while_paused::ignore};
-        break;
+    case op::renew_event: events_[index] = coframe::event<token>{policy}; break;
+    case op::ring: at(bells_, code.a).notify(); break;
+    case op::renew_bell: at(bells_, code.a) = coframe::event<>{policy}; break;
     case op::subscribe: subscriptions_[index] = at(events_, code.b).subscribe(); break;
     case op::send:
         try {

@@ -28,6 +28,7 @@ world::world(options chosen) {
     for (std::size_t i = 0; i < scope_count; ++i) act({op::renew_scope, i, first_parents[i]}, {});
     for (std::size_t i = 0; i < pair_count; ++i)
         for (const op what : {op::renew_event, op::subscribe}) act({what, i, i}, {});
+    for (std::size_t i = 0; i < bell_count; ++i) act({op::renew_bell, i}, {});
     for (std::size_t i = 0; i < completions_.size(); ++i) act({op::renew_completion, i}, {});
 }
 

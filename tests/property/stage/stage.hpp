@@ -141,6 +141,7 @@ private:
     std::array<coframe::scope, scope_count> scopes_;
     std::array<coframe::hold, hold_count> holds_;
     std::array<coframe::event<token>, pair_count> events_;
+    std::array<coframe::event<>, bell_count> bells_;
     std::array<coframe::subscription<token>, pair_count> subscriptions_;
     std::array<coframe::channel<token>, pair_count> channels_;
     std::array<coframe::gate, pair_count> gates_;

@@ -47,6 +47,7 @@ world::task world::steps(const node& code, actor who, token) {
                 break;
             case op::never: co_await coframe::never; break;
             case op::event: value = digest(co_await at(events_, step.a), who); break;
+            case op::bell: co_await at(bells_, step.a); break;
             case op::take: value = digest(co_await at(subscriptions_, step.a), who); break;
             case op::receive: value = digest(co_await at(channels_, step.a).receive(), who); break;
             case op::opened: co_await at(gates_, step.a).opened(); break;

@@ -27,6 +27,7 @@ auto world::with_wait(const node& code, actor who, Use use) {
                               : use(std::chrono::microseconds(time.amount));
     case op::never: return use(coframe::never);
     case op::event: return use(at(events_, code.a));
+    case op::bell: return use(at(bells_, code.a));
     case op::take: return use(at(subscriptions_, code.a));
     case op::receive: return use(at(channels_, code.a).receive());
     case op::opened: return use(at(gates_, code.a).opened());
