@@ -9,23 +9,27 @@
 
 namespace coframe::detail {
 
-COFRAME_APART static script* make_named_script(std::string_view name, counted* result) {
-    const auto record = ref<script>::adopt(make_script({}, result));
-    record->need_extras().name = text{name};
-    retain(*record);
-    return record.get();
+COFRAME_INLINE static script* give_body(script* record, promise_base& body) noexcept {
+    record->leaf = &body;
+    record->function = body.function;
+    return record;
 }
 
-script* make_script(std::string_view name, counted* result) {
-    if (!name.empty()) return make_named_script(name, result);
+COFRAME_INLINE static script* make_record(counted* result) {
     auto* record = new script;
     if (result) record->annex.keep_result(*result);
     return record;
 }
 
-void set_body(script& record, promise_base& body) noexcept {
-    record.leaf = &body;
-    record.function = body.function;
+COFRAME_APART static script* make_named_script(std::string_view name, promise_base& body, counted* result) {
+    const auto record = ref<script>::adopt(make_record(result));
+    record->need_extras().name = text{name};
+    retain(*record);
+    return give_body(record.get(), body);
+}
+
+script* make_script(std::string_view name, promise_base& body, counted* result) {
+    return name.empty() ? give_body(make_record(result), body) : make_named_script(name, body, result);
 }
 
 void close_scope_after(script& record) {

@@ -59,8 +59,17 @@ bool lane::take_for_each_tick(script& owner, strand& runner) noexcept {
     runner.become(strand_status::each_tick);
     home.in_lane.push_back(runner);
     const place at = place_of(owner);
+    if (runner.wait || home.pace() != 1 || at.in.recurring == 0) return describe_ticking_script(owner);
+    at.in.recurring |= at.bit();
+    at.set(lane_turn::direct, runner, runner.leaf->coroutine().address());
+    return true;
+}
+
+/// This is apart so that the commonest case saves no registers. It gives true.
+COFRAME_APART bool lane::describe_ticking_script(script& owner) noexcept {
+    const place at = place_of(owner);
     queue_.table().set_recurring(at);
-    point_entry_at(at, runner);
+    point_entry_at(at, owner);
     return true;
 }
 

@@ -110,6 +110,7 @@ private:
 
     [[nodiscard]] bool start_nap(script& owner, strand& runner, frame_time left, std::size_t ticks) noexcept;
     [[nodiscard]] frame_time time_to_wake(const strand& napper, const place& at) const noexcept;
+    bool describe_ticking_script(script& owner) noexcept;
     void add_ticking_branch(script& owner, branch& runner) noexcept;
     void evict_running() noexcept;
     void evict_running_branch(script& owner, strand& runner) noexcept;

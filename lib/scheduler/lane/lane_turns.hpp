@@ -53,9 +53,14 @@ private:
                 run_strands(*this, in, index, ahead);
             } else {
                 call(function, in.entries[index]);
-                if (table().is_unchanged() && is_quiet(in, index, ahead)) [[likely]]
-                    continue;
-                finish(*this, in, index, ahead);
+                if (table().is_unchanged() && in.kinds[index] == lane_turn::direct) [[likely]] {
+                    if (running().reason == yield_reason::next_frame) [[likely]]
+                        continue;
+                    finish_direct(*this, in, index, ahead);
+                } else {
+                    if (table().is_unchanged() && is_quiet(in, index, ahead)) continue;
+                    finish(*this, in, index, ahead);
+                }
             }
             if (!table().is_unchanged()) return;
         } while ((due & allowed) != 0);
@@ -81,11 +86,11 @@ private:
 #endif
     }
 
-    /// After a call that has left the table as it was: does the little that a quiet turn needs.
+    /// For the other kinds, after a call that has left the table as it was: does the little that a quiet turn
+    /// needs.
     COFRAME_INLINE bool is_quiet(page& in, std::size_t index, prefetcher ahead) const noexcept {
         const lane_turn kind = in.kinds[index];
-        if (kind == lane_turn::direct) [[likely]]
-            return running().reason == yield_reason::next_frame;
+
         if (kind == lane_turn::nap)
             return running().reason == yield_reason::sleeps && naps_whole_frames(in, index);
         if (kind == lane_turn::credited_nap) {
@@ -136,25 +141,30 @@ private:
         return true;
     }
 
+    /// What finish() comes to for the commonest kind, if the call has left the table as it was.
+    COFRAME_APART static void finish_direct(turns self, page& in, std::size_t index,
+                                            prefetcher ahead) noexcept {
+        strand& runner = *self.running().current;
+        void*& target = in.entries.targets[index];
+        if (self.running().reason == yield_reason::returned) ahead.add_callers(in, index);
+        self.follow_calls(runner);
+        if (self.running().reason != yield_reason::next_frame || !runner.is_in_lane())
+            return leave(self, runner);
+        target = runner.leaf->coroutine().address();
+    }
+
     /// Finishes a turn that began with call(). The page may be gone if the strand has left the lane.
     COFRAME_APART static void finish(turns self, page& in, std::size_t index, prefetcher ahead) noexcept {
         strand& runner = *self.running().current;
         if (self.table().is_unchanged()) ahead.add_callers(in, index);
         self.follow_calls(runner);
-        if (!runner.is_in_lane() || !runner.leaf) return leave(self, runner);
-        if (in.kinds[index] != lane_turn::direct) return finish_other_kind(self, in, index, ahead);
-        if (self.running().reason != yield_reason::next_frame) return leave(self, runner);
-        if (!runner.wait) in.entries[index].target = runner.leaf->coroutine().address();
-    }
-
-    COFRAME_APART static void finish_other_kind(turns self, page& in, std::size_t index,
-                                                prefetcher ahead) noexcept {
-        strand& runner = *self.running().current;
+        if (!runner.is_in_lane()) return leave(self, runner);
         const yield_reason reason = self.running().reason;
         const lane_turn kind = in.kinds[index];
-        const bool stays = kind == lane_turn::pair ? reason == yield_reason::next_frame
-                           : is_nap(kind) ? reason == yield_reason::sleeps && self.naps_again(in, index)
-                                          : reason == yield_reason::listens && self.listens_again(in, index);
+        const bool stays = is_nap(kind) ? reason == yield_reason::sleeps && self.naps_again(in, index)
+                           : kind == lane_turn::listen
+                               ? reason == yield_reason::listens && self.listens_again(in, index)
+                               : reason == yield_reason::next_frame;
         if (!stays) return leave(self, runner);
 
         const bool is_second = in.entries[index].runner != &runner;
@@ -179,7 +189,7 @@ private:
 
     /// Has the running strand's turn go on in the general form.
     COFRAME_APART static void leave(turns self, strand& runner) noexcept {
-        self.own().interrupt();
+        if (runner.is_in_lane()) self.own().evict_running();
         const yield_reason reason = self.running().reason;
         if (reason == yield_reason::wait_over) return follow_verdict(self, runner, waiter::verdict::resume);
         // A coroutine that has begun to wait on a waiter has given a reason of its own.

@@ -206,7 +206,7 @@ COFRAME_INLINE const engine& engine_of(Part& part) noexcept {
 template <in_scheduler Part>
 COFRAME_INLINE engine& enter(Part& part) noexcept {
     auto& core = static_cast<engine&>(runtime_of(part));
-    core.fast_lane.interrupt();
+    if (core.current) core.fast_lane.interrupt();
     return core;
 }
 

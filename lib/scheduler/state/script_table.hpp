@@ -98,9 +98,10 @@ public:
 
         /// Null if there is none.
         [[nodiscard]] listener_group* group_for(const lane_signal& signal) const noexcept {
-            listener_group* group = groups.front();
-            while (group && &group->signal != &signal) group = groups.after(*group);
-            return group;
+            for (listener_group* group = groups.front(); group; group = groups.after(*group))
+                if (&group->signal == &signal) [[likely]]
+                    return group;
+            return nullptr;
         }
 
         [[nodiscard]] std::uint64_t with_turns() const noexcept { return ready | due; }

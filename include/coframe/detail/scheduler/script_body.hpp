@@ -118,11 +118,9 @@ auto make_body(Body&& body, Args&&... args) {
     }
 }
 
-/// A record with one count on it, which the caller adopts. `result` may be null.
-[[nodiscard]] script* make_script(std::string_view name, counted* result);
-
-/// From here on the script owns the frame.
-void set_body(script& record, promise_base& body) noexcept;
+/// A record with one count on it, which the caller adopts. If it returns, the script owns the task's frame.
+/// `result` may be null.
+[[nodiscard]] script* make_script(std::string_view name, promise_base& body, counted* result);
 
 /// A script that is in no scheduler yet.
 template <class T>
@@ -139,8 +137,9 @@ new_script<T> script_from(std::string_view name, task<T> body) {
         result = ref<counted>{new parcel<result_slot<T>>};
         slot = &parcel<result_slot<T>>::in(*result);
     }
-    new_script<T> made{ref<script>::adopt(make_script(name, result.get()))};
-    set_body(*made.record, task_access::release(body, slot));
+    new_script<T> made{
+        ref<script>::adopt(make_script(name, task_access::promise_of_new(body), result.get()))};
+    task_access::release(body, slot);
     return made;
 }
 
