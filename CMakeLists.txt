@@ -16,6 +16,7 @@ set(COFRAME_FIBER ${component_default} CACHE STRING "Build coframe::fiber (Boost
 set(COFRAME_JOURNAL ${component_default} CACHE STRING "Build coframe::journal (nlohmann/json): ON, OFF or AUTO")
 set(COFRAME_TRACE ${component_default} CACHE STRING "Build coframe::trace (nlohmann/json): ON, OFF or AUTO")
 option(COFRAME_NO_POOL "Take each block straight from the memory resource, for memory checkers" OFF)
+option(COFRAME_OPTIMISE "Optimise coframe itself in every type of build, Debug too" OFF)
 option(COFRAME_INSTALL "Add coframe's install rules" ${PROJECT_IS_TOP_LEVEL})
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/coframe/version.hpp)

@@ -1,5 +1,11 @@
 include(cmake/install.cmake)
 
+if(COFRAME_OPTIMISE AND MSVC)
+    # cl refuses to optimise with its checks at run time. This changes them for this folder only.
+    string(REGEX REPLACE "/RTC[1csu]+|/Od|/Ob0" "" CMAKE_CXX_FLAGS_DEBUG "${CMAKE_CXX_FLAGS_DEBUG}")
+    set(CMAKE_MSVC_RUNTIME_CHECKS "")
+endif()
+
 # Makes coframe::<name> from the sources in the given folders.
 function(coframe_add_library target name)
     list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
@@ -23,6 +29,9 @@ function(coframe_add_library target name)
     # Many engines load the game as a shared library, so a static coframe must be fit to go into one.
     if(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
         set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    endif()
+    if(COFRAME_OPTIMISE)
+        target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/O2,-O2>)
     endif()
     # Otherwise g++ inlines no public function of position-independent code.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)

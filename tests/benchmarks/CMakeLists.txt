@@ -5,6 +5,8 @@ coframe_add_program(benchmarks
                             side_by_side.cpp
                     LIBRARIES benchmark::benchmark_main Threads::Threads)
 
+coframe_add_program(debug_turn SOURCES debug_turn.cpp)
+
 # It replaces operator new, so it is a program of its own.
 coframe_add_program(rewind_benchmarks SOURCES rewind.cpp
                     LIBRARIES coframe::rewind_new benchmark::benchmark_main ${CMAKE_DL_LIBS})

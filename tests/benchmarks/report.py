@@ -21,6 +21,7 @@ WORKLOADS = {
     "sleep": "Sleeps of 1 to 600 frames",
     "churn": "Short scripts, started in each frame",
     "mixed": "A random mix of tweens, `until`s, races and loops",
+    "animating_mix": "A random mix in which half animate",
     "busy": "A loop over `next_frame`",
     "deep": "`next_frame`, 8 tasks down",
     "tween": "An eased tween of a float",
@@ -35,10 +36,26 @@ WORKLOADS = {
     "raced_by_until": "A loop raced against an `until`",
     "two_tweens": "`all` of two eased tweens",
     "race": "Short scripts under `with_timeout`",
-    "event": "A loop over one event, notified in each frame",
+    "event": "A loop over an `event<>`, notified in each frame",
+    "event_with_value": "A loop over an `event<int>`, notified in each frame",
+    "two_sleepers": "`all` of two loops that sleep",
     "observed": "A loop over `next_frame`, with an observer",
 }
-HEADLINES = ("sleep", "churn", "mixed", "busy")
+HEADLINES = ("sleep", "churn", "mixed", "animating_mix", "busy")
+PLAIN_NAMES = {
+    "history_against_copies": "A history's memory, against whole copies",
+    "operators_against_standard": "`rewind_new` with no world, against the standard `new`",
+    "rollback_against_assigned_lists": "A rollback, against assigning lists",
+    "rollback_against_copied_lists": "A rollback, against copying lists",
+    "rollback_against_memcpy": "A rollback, against `memcpy`",
+    "tick_inside_against_outside<load::busy>": "A tick of loops in a world, against outside",
+    "tick_inside_against_outside<load::churn>": "The same of short scripts",
+    "tick_inside_against_outside<load::sleep>": "The same of sleepers",
+    "fiber_cancel/coframe": "Cancelling them, by an exception through each",
+    "fiber_resume/bare": "A bare Boost.Context switch to each, and back",
+    "fiber_resume/coframe": "A turn of each",
+    "fiber_start/coframe": "Starting as many, which wait one frame",
+}
 RIVALS = {"luajit": "LuaJIT", "bare": "Bare coroutines"}
 NANOSECONDS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
 
@@ -78,6 +95,10 @@ def markdown(table: Table) -> str:
     return "".join("| " + " | ".join(line) + " |\n" for line in lines)
 
 
+def plain_name(name: str) -> str:
+    return PLAIN_NAMES.get(name) or name.removeprefix("growth/").replace("_", " ").replace("/", ": ").capitalize()
+
+
 def smallest(results: Results, name: str) -> dict[str, float]:
     return results[name][min(results[name])]
 
@@ -86,12 +107,19 @@ def ratios(results: Results) -> dict[str, float]:
     return {name: smallest(results, f"{name}/coframe")["ratio"] for name in WORKLOADS if f"{name}/coframe" in results}
 
 
+def workload_row(results: Results, name: str) -> list[str]:
+    """Its name, its ratio and the time for each script."""
+    sizes = results[f"{name}/coframe"]
+    run = sizes[min(sizes)]
+    return [WORKLOADS[name], f"**{run['ratio']:.2f}**", f"{number(run['ratio'] * run['lists_ns'] / min(sizes))} ns"]
+
+
 def workloads(results: Results) -> Table:
-    table = [["Each script", "Ratio", "Size", "Lists", "Ratio at ten times the size"]]
-    for name, ratio in ratios(results).items():
+    table = [["Each script", "Ratio", "Time", "Scripts", "Ratio with ten times as many"]]
+    for name in ratios(results):
         sizes = results[f"{name}/coframe"]
         small, large = min(sizes), max(sizes)
-        table.append([WORKLOADS[name], f"**{ratio:.2f}**", f"{small:,}", duration(sizes[small]["lists_ns"]),
+        table.append([*workload_row(results, name), f"{small:,}",
                       f"{sizes[large]['ratio']:.2f}" if large != small else ""])
     return table
 
@@ -101,8 +129,7 @@ def headlines(results: Results) -> Table:
     known = ratios(results)
     plain = sorted((name for name in known if name != "observed"), key=lambda name: known[name])
     shown = dict.fromkeys([name for name in HEADLINES if name in known] + plain[-1:])
-    return [["Each script", "Time, as a multiple of command lists'"],
-            *([WORKLOADS[name], f"**{known[name]:.2f}**"] for name in shown)]
+    return [["Each script", "Against command lists", "Time"], *(workload_row(results, name) for name in shown)]
 
 
 def rivals(results: Results) -> Table:
@@ -132,7 +159,7 @@ def by_size(results: Results, pattern: str) -> Table:
     for name, sizes in results.items():
         if re.match(pattern, name) and len(sizes) > 1:
             (small, before), (large, after) = list(sizes.items())[-2:]
-            table.append([f"`{name}`", f"{small:,}", cell(before), f"{large:,}", cell(after)])
+            table.append([plain_name(name), f"{small:,}", cell(before), f"{large:,}", cell(after)])
     return table
 
 
@@ -167,7 +194,7 @@ def growth(results: Results) -> Table:
     names = sorted((name for name in results if name.startswith("growth") and len(results[name]) > 1),
                    key=lambda name: factor(results, name))
     return [["Benchmark", "Time at ten times the size"],
-            *([f"`{name}`", f"{factor(results, name):.1f} ×"] for name in names[-5:])]
+            *([plain_name(name), f"{factor(results, name):.1f} ×"] for name in names[-5:])]
 
 
 def draw(results: Results) -> str:
