@@ -14,6 +14,7 @@
 
 #if defined(COFRAME_POISONS) && defined(__GNUC__)
 #include <sanitizer/asan_interface.h>
+#include <sanitizer/lsan_interface.h>
 #define COFRAME_READS_POISON __attribute__((no_sanitize("address")))
 #else
 #undef COFRAME_POISONS

@@ -6,20 +6,21 @@
 #include <coframe/detail/memory/user_ref.hpp>
 #include <coframe/detail/support/errors.hpp>
 
+#include <array>
 #include <mutex>
+#include <new>
 #include <utility>
 
 namespace coframe::detail {
 namespace {
 
-// A world may be destroyed after any other global.
-union lasting_mutex {
-    constexpr lasting_mutex() : mutex() {}
-    ~lasting_mutex() {} // NOLINT(modernize-use-equals-default): that would be deleted where a mutex has one
-    std::mutex mutex;
-};
+// It is never destroyed, since a world may outlive any static.
+std::mutex& ledgers_lock() noexcept {
+    alignas(std::mutex) static std::array<std::byte, sizeof(std::mutex)> room;
+    static auto* const lock = ::new (room.data()) std::mutex;
+    return *lock;
+}
 
-constinit lasting_mutex ledgers_lock;
 constinit world_ledger* newest_ledger = nullptr;
 
 } // namespace
@@ -27,12 +28,12 @@ constinit world_ledger* newest_ledger = nullptr;
 world_ledger::world_ledger(world_heap& heap, std::size_t bytes, bool is_checked,
                            error_keeper& keeper) noexcept
     : inside{&heap, bytes, this}, checks_strays(is_checked), errors(keeper) {
-    const std::scoped_lock guard{ledgers_lock.mutex};
+    const std::scoped_lock guard{ledgers_lock()};
     next_ = std::exchange(newest_ledger, this);
 }
 
 world_ledger::~world_ledger() {
-    const std::scoped_lock guard{ledgers_lock.mutex};
+    const std::scoped_lock guard{ledgers_lock()};
     world_ledger** link = &newest_ledger;
     while (*link != this) link = &(*link)->next_;
     *link = next_;
@@ -41,7 +42,7 @@ world_ledger::~world_ledger() {
 world_ledger* world_ledger::find(const void* address) noexcept {
     if (this_side.holds(address)) return this_side.ledger;
     if (!world_map::has(address)) return nullptr;
-    const std::scoped_lock guard{ledgers_lock.mutex};
+    const std::scoped_lock guard{ledgers_lock()};
     world_ledger* found = newest_ledger;
     while (found && !found->inside.holds(address)) found = found->next_;
     return found;

@@ -51,6 +51,8 @@ void scan_used_pages(std::uintptr_t first, std::uintptr_t end, const side& world
 // NOLINTEND(performance-no-int-to-ptr)
 
 global_pointers pointers_into(const side& world) {
+    // So low an address cannot be told from a number.
+    if (std::uint64_t{reinterpret_cast<std::uintptr_t>(world.heap)} >> 32 == 0) return {};
     struct search {
         const side& world;
         global_pointers found;

@@ -10,7 +10,7 @@
 namespace coframe::detail {
 
 /// Finds the globals that point to a block which a restore would take away, such as a cache that the game
-/// also points into. It reads the writable data of the program and its libraries, on Linux only.
+/// also points into. It reads the writable data of the program and its libraries, on 64-bit Linux only.
 class global_search {
 public:
     /// A global, and the address that it holds.

@@ -29,6 +29,12 @@ void fill_caches([[maybe_unused]] const std::locale& locale) {
 #endif
 }
 
+void excuse_leak([[maybe_unused]] std::uintptr_t identity) noexcept {
+#if defined(COFRAME_POISONS)
+    __lsan_ignore_object(reinterpret_cast<const void*>(identity)); // NOLINT(performance-no-int-to-ptr)
+#endif
+}
+
 COFRAME_READS_ANYTHING std::size_t count_words(const image_line* first, const image_line* end,
                                                std::uintptr_t wanted) noexcept {
     std::size_t count = 0;
@@ -72,6 +78,7 @@ void world_locales::count_revived(const image_part& blocks) const noexcept {
                  count != 0; --count) {
                 alignas(std::locale) std::array<std::byte, sizeof(std::locale)> room;
                 ::new (room.data()) std::locale{locale};
+                excuse_leak(identity_of(locale));
             }
         }
     }
