@@ -410,7 +410,7 @@ def show_length(length: gdb.Value) -> str:
 
 
 def holders_of(signal: gdb.Value) -> str:
-    state = target(signal["state_"]["object_"]["object_"])
+    state = target(signal["state_"]["object_"]["ref_"]["object_"])
     return "" if state is None else held_by(state)
 
 

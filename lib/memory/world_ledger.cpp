@@ -3,7 +3,7 @@
 #include "world_heap.hpp"
 #include "world_map.hpp"
 
-#include <coframe/detail/memory/user_ref.hpp>
+#include <coframe/detail/memory/ref.hpp>
 #include <coframe/detail/support/errors.hpp>
 
 #include <array>

@@ -35,7 +35,7 @@ public:
 
     /// Whether the game's own code has allocated since the last search for strays.
     bool has_allocated = false;
-    /// The handles, holds and scopes that are on another side than what they refer to.
+    /// The handles, holds, scopes and signals that are on another side than what they refer to.
     std::ptrdiff_t refs_across = 0;
 
     /// Whether the runtime takes the memory of exceptions from the world.

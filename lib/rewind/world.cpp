@@ -101,7 +101,8 @@ void world::require_rest() const {
 
 void world::require_no_refs_across() const {
     if (ledger_.checks_strays && ledger_.refs_across != 0)
-        wrong_state("a script's handle, a hold or a scope is kept on the other side of a rewindable world's "
+        wrong_state("a script's handle, a hold, a scope or a signal is kept on the other side of a "
+                    "rewindable world's "
                     "border, where a restore would leave it wrong; keep the world's in the game, and use "
                     "the others within outside_rewind");
 }

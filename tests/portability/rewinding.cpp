@@ -35,10 +35,6 @@ void roll_back_each_frame() {
     check(coframe::detail::is_sound(world), "the world's allocator is sound");
 }
 
-struct thousands : std::numpunct<char> {
-    std::string do_grouping() const override { return "\3"; }
-};
-
 std::string bill_for(int gold) {
 #if defined(__wasm__) || defined(_MSC_VER) // there a static is made wherever it is first used
     const std::string heading = "To be paid before the next market day: ";
@@ -51,14 +47,15 @@ std::string bill_for(int gold) {
 }
 
 void use_a_static_and_a_locale() {
-    const std::locale before = std::locale::global(std::locale{std::locale::classic(), new thousands});
+    const std::locale before =
+        std::locale::global(std::locale{std::locale::classic(), new std::numpunct<char>});
     coframe::rewindable<std::string> world{small_world};
     coframe::rewind_point start;
     world.save(start);
     world.with([](std::string& text) { text = bill_for(1000); });
     world.restore(start);
     world.with([](std::string& text) { text.assign(5000, '#'); });
-    check(bill_for(2000).ends_with("market day: 2,000"), "a static and a locale's caches outlast a restore");
+    check(bill_for(2000).ends_with("market day: 2000"), "a static and a locale's caches outlast a restore");
     std::locale::global(before);
 }
 

@@ -22,6 +22,7 @@ struct host_things {
     script_handle<> handle;
     hold pause;
     scope place;
+    subscription<> heard;
     task<> unstarted;
 };
 
@@ -49,6 +50,7 @@ const std::vector<slip> slips{
     {"a copied handle", [](inn& game, host_things& host) { host.handle = game.errand = game.scripts.spawn(nap()); }, "handle"},
     {"a hold", [](inn& game, host_things& host) { host.pause = game.scripts.make_scope().pause(); }, "hold"},
     {"a scope", [](inn& game, host_things& host) { host.place = game.scripts.make_scope(); }, "scope"},
+    {"a subscription", [](inn& game, host_things& host) { host.heard = game.bell.subscribe(); }, "signal"},
 };
 // clang-format on
 

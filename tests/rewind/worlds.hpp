@@ -28,6 +28,7 @@ struct inn {
     int gold = 0;
     std::string name = long_text;
     std::vector<std::string> bag;
+    event<> bell;
     scheduler scripts;
     script_handle<> errand;
 };

@@ -68,6 +68,57 @@ private:
     T* object_ = nullptr;
 };
 
+/// Adds `change` to a world's count of refs across its border, if the two addresses are on different sides.
+void count_ref_across(const void* holder, const void* object, int change) noexcept;
+
+/// The ref in a handle, a hold, a scope or a signal, which users may put anywhere. A world counts those that
+/// reach across its border, since a restore would rewind one end and not the other.
+template <class T>
+class user_ref {
+public:
+    user_ref() noexcept = default;
+    explicit user_ref(ref<T> object) noexcept : ref_(std::move(object)) { count(1); }
+    user_ref(const user_ref& other) noexcept : ref_(other.ref_) { count(1); }
+    user_ref(user_ref&& other) noexcept : ref_(other.take()) { count(1); }
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies first
+    user_ref& operator=(const user_ref& other) noexcept {
+        *this = other.ref_;
+        return *this;
+    }
+    user_ref& operator=(user_ref&& other) noexcept {
+        *this = other.take();
+        return *this;
+    }
+    user_ref& operator=(ref<T> object) noexcept {
+        const ref<T> old = take(); // it goes last, since its end may run code that uses this
+        ref_ = std::move(object);
+        count(1);
+        return *this;
+    }
+    ~user_ref() { count(-1); }
+
+    /// Leaves it empty.
+    ref<T> take() noexcept {
+        count(-1);
+        return std::move(ref_);
+    }
+
+    operator const ref<T>&() const& noexcept { return ref_; }
+    operator const ref<T>&() && = delete; // it would copy; use take()
+    [[nodiscard]] T* get() const noexcept { return ref_.get(); }
+    T* operator->() const noexcept { return get(); }
+    T& operator*() const noexcept { return *ref_; }
+    explicit operator bool() const noexcept { return get() != nullptr; }
+
+private:
+    void count(int change) const noexcept {
+        if (ref_ && any_world_exists()) [[unlikely]]
+            count_ref_across(this, ref_.get(), change);
+    }
+
+    ref<T> ref_;
+};
+
 /// The one object that an event, a channel or a gate stands for. Waits share it, so the owner can move;
 /// it is made on first use, and told with orphan() when its owner goes.
 template <class T>
@@ -101,7 +152,7 @@ public:
     }
 
 private:
-    mutable ref<T> object_;
+    mutable user_ref<T> object_;
 };
 
 /// A value of the user's behind a pointer that does not name its type.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <coframe/detail/memory/user_ref.hpp>
+#include <coframe/detail/memory/ref.hpp>
 #include <coframe/detail/scheduler/script_body.hpp>
 #include <coframe/script_handle.hpp>
 
