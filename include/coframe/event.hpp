@@ -68,15 +68,7 @@ public:
     }
 
     /// Starts to queue the event's values, so that a script which is busy misses none.
-    subscription<T> subscribe() const {
-        detail::event_state& state = *detail::state_to_use(state_, "an event");
-        subscription<T> made;
-        detail::mailbox& box = *made.box_.get();
-        box.is_plain_subscription = true;
-        detail::tell_watcher_of(box);
-        state.subscribe(box);
-        return made;
-    }
+    subscription<T> subscribe() const { return subscribe_to(*detail::state_to_use(state_, "an event")); }
 
     friend detail::event_wait<T> make_wait(const event& self, detail::wait_tag) {
         return detail::event_wait<T>{*detail::state_to_use(self.state_, "an event")};
@@ -84,6 +76,14 @@ public:
 
 private:
     friend detail::signal_access;
+
+    static subscription<T> subscribe_to(detail::event_state& state) {
+        subscription<T> made;
+        detail::mailbox& box = *made.box_.get();
+        detail::tell_of_subscription(box, detail::carry_parcel<T>);
+        state.is_orphaned() ? box.orphan() : state.subscribe(box);
+        return made;
+    }
 
     [[nodiscard]] bool has_listeners() const {
         detail::require_same_side(state_.place(), "an event");

@@ -36,7 +36,7 @@ struct journal_access;
 /// is not UTF-8, throws std::invalid_argument; more than 256 parts throw std::length_error.
 ///
 /// What would go wrong in a replay fails the script on first play, with a journal_error. A saved script may
-/// call spawn, adopt, set_paused and close only in a step whose function awaits nothing, or in a restartable.
+/// call spawn, adopt, set_paused and close only in journal::once, or in a restartable.
 ///
 /// It may live in a rewindable world. Save it through the world's get(), and load it with load_into(). Using
 /// it across a world's border in any other way throws std::logic_error.
@@ -73,6 +73,14 @@ public:
                  std::constructible_from<Error, const char*>
     void define_error(std::string_view name) {
         add_error(name, {detail::is_caught_as<Error>, detail::error_with<Error>});
+    }
+
+    /// Lets plain waits carry values of this type, which needs to_json and from_json. Numbers, enums,
+    /// strings, structs of up to four numbers, optionals, tuples and variants need no call, and keep()
+    /// defines its own type.
+    template <class T>
+    void define_type() {
+        add_type(detail::types_in<T>::find);
     }
 
     /// Names this release of the game in its saves. Give each release that you ship another name. Throws
@@ -160,6 +168,7 @@ private:
 
     void add_value(std::string_view name, detail::ref<detail::kept_value> value);
     void add_kind(std::string_view name, detail::ref<detail::script_kind> kind);
+    void add_type(detail::type_finder types);
     void add_error(std::string_view name, detail::error_type type);
     saved_id start(journal progress, detail::scope_path in, std::string_view kind,
                    detail::owned_json arguments);
@@ -168,5 +177,12 @@ private:
 
     detail::ref<detail::counted> game_;
 };
+
+namespace detail {
+
+/// Between ticks: throws std::logic_error, which names the rule, if the records of any script break one.
+void validate(const saved_scripts& saves);
+
+} // namespace detail
 
 } // namespace coframe

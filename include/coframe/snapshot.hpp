@@ -31,6 +31,8 @@ struct wait_snapshot {
     std::vector<task_location> stack;
     /// How many holds there are in all.
     std::size_t holder_count = 0;
+    /// In a saved script, the name of the innermost journal::step that it is in.
+    std::string step;
 };
 
 /// One argument of a combinator that a script is in.

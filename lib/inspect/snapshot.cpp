@@ -1,6 +1,7 @@
 #include "../scheduler/run/engine.hpp"
 
 #include <coframe/detail/scheduler/countdown.hpp>
+#include <coframe/detail/scheduler/recorder.hpp>
 #include <coframe/detail/scheduler/strand_queries.hpp>
 #include <coframe/scheduler.hpp>
 
@@ -23,6 +24,9 @@ const char* kind_of(const strand& runner) noexcept {
 void describe(const strand& runner, bool started, wait_snapshot& shown) {
     shown.waits_for = started ? kind_of(runner) : "start";
     shown.ready = is_due(runner) || runner.status() == strand_status::postponed;
+
+    if (const recorder* keeper = runner.status() == strand_status::ended ? nullptr : recorder_of(runner))
+        shown.step = keeper->step_around(runner);
 
     wait_details details;
     if (runner.wait) runner.wait->describe(details);

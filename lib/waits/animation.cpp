@@ -33,8 +33,25 @@ bool animation::step_aside() noexcept {
     return false;
 }
 
+frame_time animation::time_left() const noexcept {
+    return end_credit ? frame_time{} - *end_credit : clock_.left(waiting()).value_or(frame_time{});
+}
+
+bool animation::reenter(promise_base& caller, std::optional<frame_time> total, frame_time left) noexcept {
+    if (!begin(caller)) return true;
+    clock_ = {waiting(), total, left};
+    if (clock_.is_over(waiting())) end_credit = frame_time{} - left;
+    return block_until_next_tick();
+}
+
+void animation::show_again(float share) {
+    share == 0 ? show_start() : show(share);
+}
+
 void animation::resume() {
     rethrow_if_failed();
+    if (is_passed) [[unlikely]]
+        return;
     end_credit ? set_credit(waiting(), *end_credit) : clock_.settle(waiting());
     show_end();
 }

@@ -29,6 +29,20 @@ double number_contribution::add(double value, double change, float share) noexce
     return wanted == 0 ? base_ : (exact<double>{base_} + wanted).get();
 }
 
+void number_contribution::carry(value_port& port) {
+    constexpr std::size_t count = 3;
+    carry_list(port, count, count);
+    if (port.direction == value_port::mode::write) {
+        put_at(port, 0, given_);
+        put_at(port, 1, base_);
+        put_at(port, 2, written_);
+    } else {
+        given_ = get_at<std::int64_t>(port, 0);
+        base_ = get_at<double>(port, 1);
+        written_ = get_at<double>(port, 2);
+    }
+}
+
 float dying_swing(float t) noexcept {
     if (is_nan(static_cast<double>(t)) || t <= 0 || t >= 1) return 0;
     using real = exact<float>;

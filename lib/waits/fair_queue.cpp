@@ -57,9 +57,14 @@ bool queue_waiter::reenter(promise_base& caller, bool had_claim) {
     if (!had_claim) return true;
     // What it had claimed may have gone again, which poll() finds in its turn.
     step_out();
+    pass();
+    return true;
+}
+
+void queue_waiter::pass() noexcept {
+    COFRAME_ASSERT(!claim_);
     claim_ = true;
     ++queue().claims_;
-    return true;
 }
 
 void queue_waiter::settle() noexcept {

@@ -1,6 +1,6 @@
 #include <coframe/detail/waits/gate_state.hpp>
 
-#include <coframe/detail/scheduler/replay.hpp>
+#include <coframe/detail/scheduler/recorder.hpp>
 
 #include <utility>
 
@@ -36,19 +36,15 @@ std::size_t gate_state::supply() const noexcept {
 }
 
 hold gate_state::block(std::string_view reason) {
-    hold made = block_unwatched(reason);
-    if (const strand* runner = watched_strand()) watcher_of(*runner)->note_hold(*runner, holds_.back());
+    hold made = attach(*new gate_claim{reason});
+    if (strand* runner = recorded_strand()) recorder_of(*runner)->on_hold(*runner, holds_.back());
     return made;
 }
 
 hold gate_state::try_block(std::string_view reason) {
     if (spare() != 0) return block(reason);
-    if (const strand* runner = watched_strand()) watcher_of(*runner)->note_hold(*runner, nullptr);
+    if (strand* runner = recorded_strand()) recorder_of(*runner)->on_hold(*runner, nullptr);
     return {};
-}
-
-hold gate_state::block_unwatched(std::string_view reason) {
-    return attach(*new gate_claim{reason});
 }
 
 hold gate_state::attach(gate_claim& claim) noexcept {

@@ -1,6 +1,6 @@
 #include <coframe/detail/waits/mailbox.hpp>
 
-#include <coframe/detail/scheduler/replay.hpp>
+#include <coframe/detail/scheduler/recorder.hpp>
 
 #include <utility>
 
@@ -31,9 +31,16 @@ fair_queue::outlook mailbox::prospects() const noexcept {
     return closed_ ? outlook::finished : fair_queue::prospects();
 }
 
-void tell_watcher_of(mailbox& box) noexcept {
-    const strand* runner = box.is_plain_subscription ? watched_strand() : nullptr;
-    if (runner) watcher_of(*runner)->note_subscription(*runner, box);
+void mailbox_waiter::pass_value(ref<counted> item) {
+    const ref<mailbox> own{new mailbox};
+    own->make_room();
+    own->push(std::move(item));
+    redirect(*own);
+    pass();
+}
+
+void tell_of_subscription(mailbox& box, void (*carry)(value_port&)) {
+    if (strand* runner = recorded_strand()) recorder_of(*runner)->on_subscribe(*runner, box, carry);
 }
 
 } // namespace coframe::detail

@@ -17,6 +17,10 @@ waiter::verdict state_interrupt::poll() noexcept {
     return source<change_source>().is_orphaned() ? verdict::abandon : verdict::resume;
 }
 
+wait_form state_interrupt::form() const noexcept {
+    return source<change_source>().is_saved() ? wait_form::interrupt : wait_form::opaque;
+}
+
 task<> await_interrupt(const state_interrupt& interrupt) {
     return as_task(interrupt);
 }

@@ -1,5 +1,5 @@
+#include <coframe/detail/waits/steps.hpp>
 #include <coframe/states.hpp>
-#include <coframe/waits.hpp>
 
 #include <utility>
 
@@ -11,7 +11,7 @@ task<> run_machine(task<next_state> state) {
         next_state next = co_await std::move(state);
         state = next.take();
         if (!state) co_return;
-        co_await frames(0); // takes no time, but counts the change towards the limit for runaways
+        co_await detail::lap_wait{}; // takes no time, but counts the change towards the limit for runaways
     }
 }
 

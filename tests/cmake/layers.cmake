@@ -17,6 +17,7 @@ set(headers_of_trace trace)
 
 # The rooms of a layer, lowest first. A room includes only those before it.
 set(rooms_of_scheduler state lane run api)
+set(rooms_of_journal format records replay game)
 
 # Gives the place of a source's room among those of its layer, or nothing if that layer has no rooms.
 function(room_of file result)

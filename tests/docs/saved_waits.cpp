@@ -50,8 +50,7 @@ struct saved_game {
 } // namespace
 
 TEST_CASE_METHOD(saved_game, "As the waiting page says, a saved script needs a restartable around these") {
-    const std::string name = GENERATE("wait_queue", "emptied", "changed", "run_on", "time_budget",
-                                      "while_true", "with_timeout", "skippable");
+    const std::string name = GENERATE("emptied", "run_on", "time_budget");
     CAPTURE(name);
     SECTION("bare") {
         reload([&](journal&) { return wait_named(name); });
@@ -64,8 +63,16 @@ TEST_CASE_METHOD(saved_game, "As the waiting page says, a saved script needs a r
     }
 }
 
+TEST_CASE_METHOD(saved_game, "The other waits save themselves") {
+    const std::string name = GENERATE("wait_queue", "changed", "while_true", "with_timeout", "skippable");
+    CAPTURE(name);
+    CHECK(reload([&](journal&) { return wait_named(name); }).empty());
+    CHECK(failure.empty());
+    CHECK(saves.scope("").size() != 0);
+}
+
 TEST_CASE_METHOD(saved_game, "As the waiting page says, a load reports a plain step around these") {
-    const std::string name = GENERATE("wait_queue", "emptied", "changed", "run_on", "time_budget");
+    const std::string name = GENERATE("emptied", "run_on", "time_budget");
     CAPTURE(name);
     const auto problems = reload([&](journal& j) { return j.step("wait", wait_named(name)); });
     REQUIRE(problems.size() == 1);

@@ -220,7 +220,7 @@ TEST_CASE("a journal has one checkpoint, which restore must come before") {
     };
     game g{played};
     CHECK(g.w.gold == 5);
-    g.tick(3);
+    g.tick(5);
     CHECK(g.reload()->w.gold == 6);
 }
 
@@ -279,14 +279,14 @@ TEST_CASE("a wait under way keeps its time when the script's length changes") {
     CHECK(loaded->w.log == names{"rest on 10"});
 }
 
-TEST_CASE("a step that a loop has lost is forgotten at the next checkpoint") {
+TEST_CASE("a step that a loop has lost is forgotten when the next checkpoint is kept") {
     game g{endless_rounds};
     g.tick(3);
     const auto loaded = g.reload([](journal& j, game&) -> task<> {
         for (int lap = j.restore(0);; j.checkpoint(++lap)) co_await j.wait("round", frames(1));
     });
     CHECK(loaded->problems == names{"diverged open"});
-    loaded->tick();
+    loaded->tick(2);
     CHECK_THAT(loaded->save().dump(), !contains("toll"));
 }
 

@@ -220,11 +220,11 @@ TEST_CASE("a script catches a defined error, and awaits and cancels its children
     CHECK(checked(family, 1, 12).log == lines{"child on 4", "parent on 6"});
 }
 
-TEST_CASE("a bare wait fails a saved script on first play, with its file and line") {
+TEST_CASE("a wait that no save can hold fails a saved script on first play, with its file and line") {
     constexpr int line = __LINE__ + 3;
-    const tale bare = [](journal& j, town&, int) -> task<> {
+    const tale bare = [](journal& j, town& t, int) -> task<> {
         co_await j.wait("first", frames(1));
-        co_await frames(1);
+        co_await t.saves.scope("inn").emptied();
     };
     CHECK_THAT(refusal_of(bare), contains("saved_scripts_test.cpp:" + std::to_string(line)));
 }
@@ -233,15 +233,23 @@ TEST_CASE("all that would go wrong in a replay is refused, also if it would not 
     const int slip = GENERATE(range(0, 11));
     const tale careless = [slip](journal& j, town& t, int) -> task<> {
         const auto mixed = [&](journal& inner) -> task<> {
-            co_await t.door.opened();
+            co_await t.saves.scope("inn").emptied();
             co_await inner.wait("rest", 1s);
         };
-        if (slip == 0) co_await frames(0);
-        if (slip == 1) co_await coframe::next_frame;
-        if (slip == 2) co_await t.door.opened();
-        if (slip == 3) co_await j.step("rest", frames(10));
-        if (slip == 4) co_await j.step("walk", coframe::tween(t.w.x, 1.0F, frames(0)));
-        if (slip == 5) co_await coframe::with_timeout(j.step("now", [] {}), 1s);
+        const auto marked = [&]() -> task<> {
+            journal::once("pay", [] {});
+            co_await t.saves.scope("inn").emptied();
+        };
+        coframe::completion<> job;
+        coframe::time_budget budget{1ms};
+        coframe::event<std::vector<int>> lists;
+        coframe::state_machine<int> unkept{0};
+        if (slip == 0) co_await job;
+        if (slip == 1) co_await budget;
+        if (slip == 2) co_await t.scripts.spawn(frames(0));
+        if (slip == 3) co_await lists;
+        if (slip == 4) co_await unkept.run([](int) -> task<int> { co_return 1; });
+        if (slip == 5) co_await j.step("marked", marked);
         if (slip == 6) co_await j.step("mixed", mixed);
         if (slip == 7) t.saves.spawn("town", "tale", 1);
         if (slip == 8) t.saves.set_paused("town", true);
@@ -347,7 +355,7 @@ TEST_CASE("check_saves finds the first save that goes wrong, also where load can
     CHECK(bad->problems.size() == (is_visible ? 1 : 0));
 }
 
-TEST_CASE("a restartable starts again quietly, and a step around two waits is reported") {
+TEST_CASE("a restartable starts again quietly, and a step around a wait that no save can hold is reported") {
     const tale content = [](journal& j, town&, int) { return j.restartable("rest", frames(10)); };
     town t{content};
     CHECK(load_into(t, save_after(content, 4)).empty());
@@ -357,9 +365,13 @@ TEST_CASE("a restartable starts again quietly, and a step around two waits is re
     CHECK(t.scripts.size() == 0);
 
     const tale twice = [](journal& j, town& game, int) {
-        return j.step("outer", j.step("two", coframe::in_sequence(game.bell, game.bell)));
+        return j.step("outer",
+                      j.step("two", coframe::in_sequence(game.bell, game.scripts.spawn(coframe::never))));
     };
-    CHECK(problems_of(save_after(twice, 1), twice) == findings{{kind::restarted, "outer/two"}});
+    town rung{twice};
+    rung.bell.notify(1);
+    rung.tick();
+    CHECK(problems_of(rung.saves.save(), twice) == findings{{kind::restarted, "outer/two"}});
 }
 
 TEST_CASE("a hold of the host's and a plain script are reported as not saved") {
@@ -377,9 +389,10 @@ TEST_CASE("a hold of the host's and a plain script are reported as not saved") {
     CHECK(problems_of(t.saves.save(), queue_at_door) == findings{{kind::not_saved, "inn"}});
 }
 
-TEST_CASE("the values in a subscription that is not the journal's are reported as not saved") {
+TEST_CASE("the values in a subscription that has outlived its effect are reported as not saved") {
     const tale listener = [](journal& j, town& game, int) -> task<> {
-        const auto heard = game.bell.subscribe();
+        coframe::subscription<int> heard;
+        journal::once("listen", [&] { heard = game.bell.subscribe(); });
         co_await j.wait("busy", frames(3));
         co_await j.step("hear", heard);
         co_await j.wait("rest", frames(9));

@@ -136,7 +136,7 @@ TEST_CASE("a result that JSON cannot hold is refused with the step's name, and t
 
 TEST_CASE("a tween or a length that is not finite is refused, and the save still loads") {
     CHECK_THAT(failure_in([](journal& j, game& g) { return j.tween("walk", g.w.x, HUGE_VALF, 1s); }),
-               contains("step 'walk' cannot be saved"));
+               contains("infinity"));
     CHECK_THAT(failure_in([](journal& j, game&) { return j.wait("rest", 1s * not_a_number); }),
                contains("NaN"));
 }

@@ -17,8 +17,9 @@ inline constexpr std::size_t largest_save = std::size_t{64} << 20U;
 /// Of journals inside journals, and of arrays and objects inside one value.
 inline constexpr unsigned most_levels = 256;
 
-/// What both limits add up to in a whole save, where a journal takes three levels of JSON.
-inline constexpr unsigned most_json_levels = 4 * most_levels;
+/// What both limits add up to in a whole save, where a journal takes three levels of JSON, and the
+/// save itself and the innermost wait take a few.
+inline constexpr unsigned most_json_levels = 4 * most_levels + 16;
 
 /// Why some JSON cannot be in a save.
 struct json_flaw {

@@ -40,107 +40,126 @@ std::exception_ptr with_message(const Error& plain, const std::string& message) 
     return std::make_exception_ptr(reworded<Error>{plain, message});
 }
 
+/// One of the standard's types of exception.
 struct standard_type {
     std::string_view name;
+
+    /// Gives the error's code, which is 0 for most types, or nothing if it is not of this type.
+    std::optional<int> (*match)(const std::exception& error);
     std::exception_ptr (*make)(const std::string& message, int code);
 };
-
-template <class Error>
-std::exception_ptr make_standard(const std::string& message, int) {
-    if constexpr (std::is_constructible_v<Error, const std::string&>)
-        return std::make_exception_ptr(Error{message});
-    else
-        return with_message(Error{}, message);
-}
 
 std::error_code in_generic(int code) {
     return {code, std::generic_category()};
 }
 
-constexpr std::array<standard_type, 25> standard_types{{
-    {"std::logic_error", make_standard<std::logic_error>},
-    {"std::invalid_argument", make_standard<std::invalid_argument>},
-    {"std::domain_error", make_standard<std::domain_error>},
-    {"std::length_error", make_standard<std::length_error>},
-    {"std::out_of_range", make_standard<std::out_of_range>},
-    {"std::range_error", make_standard<std::range_error>},
-    {"std::overflow_error", make_standard<std::overflow_error>},
-    {"std::underflow_error", make_standard<std::underflow_error>},
-    {"coframe::journal_error", make_standard<journal_error>},
-    {"std::bad_alloc", make_standard<std::bad_alloc>},
-    {"std::bad_array_new_length", make_standard<std::bad_array_new_length>},
-    {"std::bad_cast", make_standard<std::bad_cast>},
-    {"std::bad_any_cast", make_standard<std::bad_any_cast>},
-    {"std::bad_typeid", make_standard<std::bad_typeid>},
-    {"std::bad_exception", make_standard<std::bad_exception>},
-    {"std::bad_optional_access", make_standard<std::bad_optional_access>},
-    {"std::bad_variant_access", make_standard<std::bad_variant_access>},
-    {"std::bad_function_call", make_standard<std::bad_function_call>},
-    {"std::bad_weak_ptr", make_standard<std::bad_weak_ptr>},
-    {"std::system_error",
-     [](const std::string& message, int code) {
-         return with_message(std::system_error{in_generic(code)}, message);
-     }},
-    {"std::system_error/system",
-     [](const std::string& message, int code) {
-         return with_message(std::system_error{code, std::system_category()}, message);
-     }},
-    {"std::ios_base::failure",
-     [](const std::string& message, int) { return with_message(std::ios_base::failure{""}, message); }},
-    {"std::filesystem::filesystem_error",
-     [](const std::string& message, int code) {
-         return with_message(std::filesystem::filesystem_error{"", in_generic(code)}, message);
-     }},
-    {"std::future_error",
-     [](const std::string& message, int code) {
-         return with_message(std::future_error{static_cast<std::future_errc>(std::clamp(code, 1, 4))},
-                             message);
-     }},
-    {"std::regex_error",
-     [](const std::string& message, int code) {
-         const auto known = static_cast<std::regex_constants::error_type>(std::clamp(code, 0, 15));
-         return with_message(std::regex_error{known}, message);
-     }},
-}};
+template <class Error>
+int code_of([[maybe_unused]] const Error& error) {
+    if constexpr (std::is_same_v<Error, std::filesystem::filesystem_error>)
+        return error.code().default_error_condition().value();
+    else if constexpr (std::is_same_v<Error, std::system_error> || std::is_same_v<Error, std::future_error>)
+        return error.code().value();
+    else if constexpr (std::is_same_v<Error, std::regex_error>)
+        return static_cast<int>(error.code());
+    else
+        return 0;
+}
 
-saved_error as_standard(const std::exception_ptr& error) {
-    const auto as = [](const char* type, const std::exception& known, int code = 0) {
-        return saved_error{{}, pooled_string{as_utf8(known.what())}, type, code};
-    };
-    // clang-format off
-    try { std::rethrow_exception(error); }
-    catch (const std::invalid_argument& e) { return as("std::invalid_argument", e); }
-    catch (const std::domain_error& e) { return as("std::domain_error", e); }
-    catch (const std::length_error& e) { return as("std::length_error", e); }
-    catch (const std::out_of_range& e) { return as("std::out_of_range", e); }
-    catch (const std::future_error& e) { return as("std::future_error", e, e.code().value()); }
-    catch (const std::logic_error& e) { return as("std::logic_error", e); }
-    catch (const std::range_error& e) { return as("std::range_error", e); }
-    catch (const std::overflow_error& e) { return as("std::overflow_error", e); }
-    catch (const std::underflow_error& e) { return as("std::underflow_error", e); }
-    catch (const journal_error& e) { return as("coframe::journal_error", e); }
-    catch (const std::regex_error& e) { return as("std::regex_error", e, static_cast<int>(e.code())); }
-    catch (const std::ios_base::failure& e) { return as("std::ios_base::failure", e); }
-    catch (const std::filesystem::filesystem_error& e) {
-        return as("std::filesystem::filesystem_error", e, e.code().default_error_condition().value());
+template <class Error>
+std::exception_ptr make_standard(const std::string& message, [[maybe_unused]] int code) {
+    if constexpr (std::is_same_v<Error, std::filesystem::filesystem_error>)
+        return with_message(Error{"", in_generic(code)}, message);
+    else if constexpr (std::is_same_v<Error, std::system_error>)
+        return with_message(Error{in_generic(code)}, message);
+    else if constexpr (std::is_same_v<Error, std::future_error>)
+        return with_message(Error{static_cast<std::future_errc>(std::clamp(code, 1, 4))}, message);
+    else if constexpr (std::is_same_v<Error, std::regex_error>)
+        return with_message(Error{static_cast<std::regex_constants::error_type>(std::clamp(code, 0, 15))},
+                            message);
+    else if constexpr (std::is_same_v<Error, std::ios_base::failure>)
+        return with_message(Error{""}, message);
+    else if constexpr (std::is_constructible_v<Error, const std::string&>)
+        return std::make_exception_ptr(Error{message});
+    else
+        return with_message(Error{}, message);
+}
+
+/// Without RTTI a type can be told only by catching it. The caller is handling the exception.
+template <class Error>
+std::optional<int> match_standard([[maybe_unused]] const std::exception& error) {
+#if defined(__cpp_rtti) || defined(_CPPRTTI)
+    const auto* known = dynamic_cast<const Error*>(&error);
+    return known ? std::optional{code_of(*known)} : std::nullopt;
+#else
+    try {
+        throw;
+    } catch (const Error& known) {
+        return code_of(known);
+    } catch (...) {
+        return std::nullopt;
     }
-    catch (const std::system_error& e) {
-        const bool of_system = e.code().category() == std::system_category();
-        return as(of_system ? "std::system_error/system" : "std::system_error", e, e.code().value());
+#endif
+}
+
+template <class Error>
+constexpr standard_type standard(std::string_view name) noexcept {
+    return {name, match_standard<Error>, make_standard<Error>};
+}
+
+/// Each stands before its bases.
+constexpr std::array standard_types{
+    standard<std::invalid_argument>("std::invalid_argument"),
+    standard<std::domain_error>("std::domain_error"),
+    standard<std::length_error>("std::length_error"),
+    standard<std::out_of_range>("std::out_of_range"),
+    standard<std::future_error>("std::future_error"),
+    standard<std::logic_error>("std::logic_error"),
+    standard<std::range_error>("std::range_error"),
+    standard<std::overflow_error>("std::overflow_error"),
+    standard<std::underflow_error>("std::underflow_error"),
+    standard<journal_error>("coframe::journal_error"),
+    standard<std::regex_error>("std::regex_error"),
+    standard<std::ios_base::failure>("std::ios_base::failure"),
+    standard<std::filesystem::filesystem_error>("std::filesystem::filesystem_error"),
+    standard_type{"std::system_error/system",
+                  [](const std::exception& error) {
+                      const std::optional<int> code = match_standard<std::system_error>(error);
+                      const bool is_own =
+                          code && static_cast<const std::system_error&>(error).code().category() ==
+                                      std::system_category();
+                      return is_own ? code : std::nullopt;
+                  },
+                  [](const std::string& message, int code) {
+                      return with_message(std::system_error{code, std::system_category()}, message);
+                  }},
+    standard<std::system_error>("std::system_error"),
+    standard<std::bad_array_new_length>("std::bad_array_new_length"),
+    standard<std::bad_alloc>("std::bad_alloc"),
+    standard<std::bad_any_cast>("std::bad_any_cast"),
+    standard<std::bad_cast>("std::bad_cast"),
+    standard<std::bad_typeid>("std::bad_typeid"),
+    standard<std::bad_exception>("std::bad_exception"),
+    standard<std::bad_optional_access>("std::bad_optional_access"),
+    standard<std::bad_variant_access>("std::bad_variant_access"),
+    standard<std::bad_function_call>("std::bad_function_call"),
+    standard<std::bad_weak_ptr>("std::bad_weak_ptr"),
+};
+
+void describe_as_standard(const std::exception_ptr& error, saved_error& saved) {
+    try {
+        std::rethrow_exception(error);
+    } catch (const std::exception& known) {
+        saved.message = as_utf8(known.what());
+        for (const standard_type& type : standard_types) {
+            const std::optional<int> code = type.match(known);
+            if (!code) continue;
+            saved.type = type.name;
+            saved.code = *code;
+            return;
+        }
+    } catch (...) {
+        saved.message = "an exception that is not a std::exception";
     }
-    catch (const std::bad_array_new_length& e) { return as("std::bad_array_new_length", e); }
-    catch (const std::bad_alloc& e) { return as("std::bad_alloc", e); }
-    catch (const std::bad_any_cast& e) { return as("std::bad_any_cast", e); }
-    catch (const std::bad_cast& e) { return as("std::bad_cast", e); }
-    catch (const std::bad_typeid& e) { return as("std::bad_typeid", e); }
-    catch (const std::bad_exception& e) { return as("std::bad_exception", e); }
-    catch (const std::bad_optional_access& e) { return as("std::bad_optional_access", e); }
-    catch (const std::bad_variant_access& e) { return as("std::bad_variant_access", e); }
-    catch (const std::bad_function_call& e) { return as("std::bad_function_call", e); }
-    catch (const std::bad_weak_ptr& e) { return as("std::bad_weak_ptr", e); }
-    catch (const std::exception& e) { return as("", e); }
-    catch (...) { return {{}, "an exception that is not a std::exception", "", 0}; }
-    // clang-format on
 }
 
 const standard_type* standard_type_named(std::string_view name) noexcept {
@@ -161,12 +180,13 @@ void error_types::define(std::string_view name, error_type type, bool replaces) 
     defined_.insert(std::find_if(defined_.begin(), defined_.end(), is_base), {pooled_string{name}, type});
 }
 
-saved_error error_types::describe(const std::exception_ptr& error) const {
-    saved_error saved = as_standard(error);
+ref<saved_error> error_types::describe(const std::exception_ptr& error) const {
+    ref<saved_error> saved{new saved_error};
+    describe_as_standard(error, *saved);
     const auto catches = [&](const named_type& known) { return known.type.catches(error); };
     if (const auto found = std::find_if(defined_.begin(), defined_.end(), catches); found != defined_.end()) {
-        saved.type = found->name;
-        saved.code = 0;
+        saved->type = found->name;
+        saved->code = 0;
     }
     return saved;
 }

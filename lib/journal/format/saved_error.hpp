@@ -3,6 +3,7 @@
 #include "containers.hpp"
 
 #include <coframe/detail/journal/error_type.hpp>
+#include <coframe/detail/memory/ref.hpp>
 
 #include <exception>
 #include <string_view>
@@ -10,7 +11,7 @@
 namespace coframe::detail {
 
 /// An exception, as a save holds it.
-struct saved_error : pooled {
+struct saved_error final : counted {
     pooled_string message;
     pooled_string type; // empty for std::runtime_error
     int code = 0;       // a std::system_error's or a std::future_error's
@@ -23,7 +24,7 @@ public:
     void define(std::string_view name, error_type type, bool replaces);
 
     /// As the nearest type that is known.
-    [[nodiscard]] saved_error describe(const std::exception_ptr& error) const;
+    [[nodiscard]] ref<saved_error> describe(const std::exception_ptr& error) const;
 
     /// One of a type that is not known is a std::runtime_error.
     [[nodiscard]] std::exception_ptr remake(const saved_error& saved) const;

@@ -30,7 +30,7 @@ owned_json write_scripts(const saved_game& game) {
         saved.put("spawned", json(numbers.of(script->spawned)));
         if (script->is_shelved()) saved.put("shelved", json(true));
         if (!script->has_started) saved.put("unstarted", json(true));
-        script->write(*saved, game.rate, numbers);
+        script->write(*saved, numbers);
         listed.append(std::move(saved));
     }
     return listed;

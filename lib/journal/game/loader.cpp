@@ -56,7 +56,7 @@ public:
         for (const game_file::entry& listed : file_.scripts) listed.script->is_loading = false;
         game_.phase = game_phase::loading;
         if (game_.is_broken) game_.clear();
-        drop_skips(game_.scopes.home(), false);
+        set_replaying(game_.scopes.home(), false);
         pause_.release();
         driver_.finish();
     }
@@ -67,7 +67,7 @@ public:
         replace_state();
         values.note(game_);
 
-        drop_skips(game_.scopes.home(), true);
+        set_replaying(game_.scopes.home(), true);
         for (const game_file::entry& listed : file_.scripts) {
             driver_.replay_before(listed.spawned);
             saved_script& script = *listed.script;
@@ -99,7 +99,7 @@ public:
         game_.scopes.set_paces(file_.scopes);
         pause_.release();
         game_.phase = game_phase::restarting;
-        drop_skips(game_.scopes.home(), false);
+        set_replaying(game_.scopes.home(), false);
         driver_.restart();
         game_.scopes.set_phases(file_.scopes);
 
@@ -144,7 +144,7 @@ private:
             problems_.push_back(
                 script.problem(problem_kind::failed, script.error_place,
                                "it threw in the replay: " +
-                                   std::string{game_.context->errors.describe(script.error).message}));
+                                   std::string{game_.context->errors.describe(script.error)->message}));
         else
             problems_.push_back(script.problem(problem_kind::unknown_kind, std::string{script.start.kind},
                                                "no script of this kind is defined; it stays in later saves"));

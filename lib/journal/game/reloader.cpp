@@ -13,17 +13,20 @@ namespace {
 class old_code {
 public:
     explicit old_code(const saved_game& game)
-        : defined_(game.defined), errors_(game.context->errors), release_(game.context->release) {}
+        : defined_(game.defined), errors_(game.context->errors), types_(game.context->types),
+          release_(game.context->release) {}
 
     void put_back(saved_game& game) && noexcept {
         game.defined = std::move(defined_);
         game.context->errors = std::move(errors_);
+        game.context->types = std::move(types_);
         game.context->release = std::move(release_);
     }
 
 private:
     definitions defined_;
     error_types errors_;
+    defined_types types_;
     std::optional<pooled_string> release_;
 };
 

@@ -35,7 +35,7 @@ task<> run_saved_script(end_notice notice) {
 void launch_in(const ref<saved_script>& script, scope_state& home) {
     const auto made =
         script_from(script->start.kind, hide("saved script", run_saved_script(end_notice{script})));
-    watch(*made.record, *script, home);
+    record_with(*made.record, *script, home);
     script->handle = script_handle<>{made.record};
     const bool had_started = std::exchange(script->has_started, false);
     launch(&home, *made.record);

@@ -5,7 +5,8 @@
 namespace coframe::detail {
 
 saved_game::saved_game(scheduler& scripts_of_host)
-    : rate(scripts_of_host.timer().rate()), scopes(scripts_of_host), scheduler_(&scripts_of_host) {}
+    : context(new game_context{scripts_of_host.timer().rate()}), rate(scripts_of_host.timer().rate()),
+      scopes(scripts_of_host), scheduler_(&scripts_of_host) {}
 
 scheduler* saved_game::living_scheduler() const noexcept {
     return time_carried(scopes.home()) ? scheduler_ : nullptr;
@@ -13,16 +14,14 @@ scheduler* saved_game::living_scheduler() const noexcept {
 
 const strand* saved_game::saved_caller() const noexcept {
     const strand* caller = strand_running_in(scopes.home());
-    return caller && watcher_of(*caller) ? caller : nullptr;
+    return caller && recorder_of(*caller) ? caller : nullptr;
 }
 
 bool saved_game::admits(const char* call, call_site where) {
     const strand* caller = saved_caller();
-    if (!caller || static_cast<const saved_script*>(watcher_of(*caller))->allows_effects(*caller))
+    if (!caller || static_cast<const saved_script*>(recorder_of(*caller))->allows_effects(*caller))
         return !is_frozen();
-    throw refusal(where,
-                  std::string{call} +
-                      " would happen again at each load; call it in a step whose function awaits nothing");
+    throw refusal(where, std::string{call} + " would happen again at each load; call it in journal::once");
 }
 
 ref<saved_script> saved_game::prepare(script_start start, journal progress) const {
@@ -31,7 +30,7 @@ ref<saved_script> saved_game::prepare(script_start start, journal progress) cons
         bad_value("no kind of script is defined as '" + excerpt(start.kind) + "'");
     scope_tree::check(start.scope);
     ref<saved_script> script{new saved_script};
-    script->open(context, std::move(progress));
+    script->open(context, progress);
     script->start = std::move(start);
     try {
         script->prepare(kind->second);

@@ -67,7 +67,7 @@ public:
     [[nodiscard]] owned_json write_values() const;
 
     definitions defined;
-    ref<game_context> context{new game_context};
+    ref<game_context> context;
     frame_rate rate;
     game_phase phase = game_phase::playing;
     bool is_broken = false; // a load has broken off, so this is no game to be saved

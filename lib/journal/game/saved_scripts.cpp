@@ -52,6 +52,10 @@ void add_named(const saved_game& game, Map& known, std::string_view name, Value 
 }
 
 } // namespace
+
+void validate(const saved_scripts& saves) {
+    for (const auto& [id, script] : journal_access::game_of(saves).scripts) script->validate();
+}
 } // namespace coframe::detail
 
 namespace coframe {
@@ -74,12 +78,17 @@ saved_game& saved_scripts::game() const noexcept {
 
 void saved_scripts::add_value(std::string_view name, detail::ref<detail::kept_value> value) {
     saved_game& own = game_to_change(*this);
+    own.context->types.define(value->types());
     detail::add_named(own, own.defined.values, name, std::move(value), "kept value");
 }
 
 void saved_scripts::add_kind(std::string_view name, detail::ref<detail::script_kind> kind) {
     saved_game& own = game_to_change(*this);
     detail::add_named(own, own.defined.kinds, name, std::move(kind), "kind of script");
+}
+
+void saved_scripts::add_type(detail::type_finder types) {
+    game_to_change(*this).context->types.define(types);
 }
 
 void saved_scripts::add_error(std::string_view name, detail::error_type type) {

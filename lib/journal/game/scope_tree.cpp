@@ -121,7 +121,7 @@ pooled_set<std::string_view, std::less<>> scope_tree::dormant_in_use() const {
 pooled_set<const scope_state*, std::less<>> scope_tree::with_plain_scripts() const {
     pooled_set<const scope_state*, std::less<>> saved;
     pooled_set<const scope_state*, std::less<>> found;
-    for_each_unwatched(*home_, [&](const scope_state& inner) {
+    for_each_unrecorded(*home_, [&](const scope_state& inner) {
         if (saved.empty())
             for (const auto& [path, one] : nodes_) saved.insert(scope_access::state_of(one.place).get());
         const scope_state* around = &inner;

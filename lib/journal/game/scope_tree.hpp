@@ -4,7 +4,7 @@
 #include "../format/field.hpp"
 
 #include <coframe/detail/journal/owned_json.hpp>
-#include <coframe/detail/scheduler/replay.hpp>
+#include <coframe/detail/scheduler/recorder.hpp>
 #include <coframe/load_problem.hpp>
 #include <coframe/scheduler.hpp>
 

@@ -1,19 +1,34 @@
 #pragma once
 
 #include "../format/field.hpp"
-#include "journal_state.hpp"
+#include "book.hpp"
+
+#include <coframe/frame_rate.hpp>
 
 #include <nlohmann/json.hpp>
 
-#include <memory>
 #include <utility>
 
-// The format of a journal, which docs/save-format.md describes. Every later release must read what any
-// release wrote.
+// The format of a script's records, which docs/save-format.md describes. Every later release must read what
+// any release wrote.
 
 namespace coframe::detail {
 
-inline constexpr int save_version = 2;
+/// The last version of a journal that was saved by itself.
+inline constexpr int single_journal_version = 2;
+
+/// More frames than 100 years have at any rate.
+inline constexpr std::int64_t most_saved_frames = 4'000'000'000'000'000;
+
+/// The keys of the stages before `finished`. `doomed` is `done` with a flag.
+inline constexpr std::array<const char*, 4> resumption_names{"restarts", "waiting", "ready", "done"};
+inline constexpr std::array<const char*, 3> callee_start_names{"at once", "late", "never"};
+
+/// The nearest time to a finite count of frames of either sign, within most_saved_frames.
+[[nodiscard]] frame_time time_near(double count) noexcept;
+
+/// The same time at another rate.
+[[nodiscard]] frame_time time_at(frame_time time, frame_rate from, frame_rate to) noexcept;
 
 /// Throws std::logic_error from inside a script.
 void require_between_ticks(const char* call);
@@ -22,30 +37,29 @@ void require_between_ticks(const char* call);
 /// after all that it has.
 class event_numbers {
 public:
-    /// Brings the records of running steps up to date on the way.
-    void add(journal_state& book);
-    void add(std::uint64_t moment, std::uint64_t& number) {
-        number = events_.size();
-        events_.emplace_back(moment, &number);
-    }
-    void assign();
+    void add(const book& top);
 
     /// For a moment of this run, such as a script's spawn.
-    void add(std::uint64_t moment) { add(moment, spawns_[moment]); }
-    [[nodiscard]] std::uint64_t of(std::uint64_t moment) const { return spawns_.at(moment); }
+    void add(std::uint64_t moment);
+
+    void assign();
+
+    [[nodiscard]] std::uint64_t of(std::uint64_t moment) const { return numbers_[spawns_.at(moment)]; }
+
+    /// The numbers of a book's events, in the order in which write_book() comes to them.
+    [[nodiscard]] const std::uint64_t* of(const book& top) const { return numbers_.data() + books_.at(&top); }
 
 private:
-    pooled_map<std::uint64_t, std::uint64_t> spawns_;
-    pooled_vector<std::pair<std::uint64_t, std::uint64_t*>> events_;
+    pooled_vector<std::uint64_t> numbers_; // the moments, until they are assigned
+    pooled_map<std::uint64_t, std::size_t> spawns_;
+    pooled_map<const book*, std::size_t> books_;
 };
 
 [[nodiscard]] nlohmann::json write_time(frame_time time);
 [[nodiscard]] nlohmann::json write_rate(frame_rate rate);
 
-/// Adds "checkpoint" and "steps" to an object, for a book whose events have been numbered.
-void write_book(const journal_state& book, frame_rate rate, nlohmann::json& into);
-
-[[nodiscard]] nlohmann::json write_save(journal_state& book);
+/// Adds "steps", and perhaps "lap" and "flat", to an object. It changes nothing in the book.
+void write_book(const book& top, const event_numbers& numbers, nlohmann::json& into);
 
 /// Reads the numbers of a save's events, which must all differ.
 class event_reader {
@@ -74,10 +88,12 @@ void check_version(const save_field& saved, const char* key, int newest, const c
 [[nodiscard]] frame_time read_time(const save_field& time);
 [[nodiscard]] frame_rate read_rate(const save_field& rate);
 
-/// From the "checkpoint" and "steps" of an object.
-[[nodiscard]] std::shared_ptr<journal_state> read_book(const save_field& saved, frame_rate rate,
-                                                       event_reader& events);
+/// From an object that write_book() has filled, or that a release before it has. Its times are converted from
+/// the one rate to the other.
+[[nodiscard]] ref<book> read_book(const save_field& saved, frame_rate saved_rate, frame_rate rate,
+                                  event_reader& events);
 
-[[nodiscard]] std::shared_ptr<journal_state> read_save(const nlohmann::json& saved);
+/// From what journal::save wrote. With no rate, its times stay as they are.
+[[nodiscard]] ref<book> read_single_journal(const nlohmann::json& saved, std::optional<frame_rate> rate);
 
 } // namespace coframe::detail

@@ -1,129 +1,199 @@
 #include "laps.hpp"
 
-#include "../format/limits.hpp"
-#include "journal_state.hpp"
+#include "book.hpp"
 
-#include <coframe/detail/scheduler/strand_queries.hpp>
+#include <coframe/assert.hpp>
 
 namespace coframe::detail {
 namespace {
 
-/// Sums up the lines of the innermost tasks, to tell apart two steps of one name. It is never saved.
-std::uint64_t site_of(const strand& runner) noexcept {
-    std::uint64_t site = 0;
-    int left = 32;
-    for (const strand* around = &runner; around && left > 0; around = enclosing(*around))
-        for (const promise_base* task = around->leaf; task && left-- > 0; task = task->parent)
-            site = site * 1'000'003 + static_cast<std::uint64_t>(task->is_hidden ? 0 : task->line);
-    return site;
+/// The first record of a track whose serial is above `after`, or null.
+record* first_after(const track& line, std::uint64_t after) noexcept {
+    record* first = nullptr;
+    for (record* one = line.records.back(); one && one->serial > after; one = line.records.before(*one))
+        first = one;
+    return first;
+}
+
+record* next_of(const record& one) noexcept {
+    return one.home->records.after(one);
+}
+
+/// Whether a replay of the records from `first` on lets the branches to the right begin.
+bool lets_branches_begin(const track& line, const record* first) noexcept {
+    while (line.fork && first && !first->is_held_in_replay) first = next_of(*first);
+    return !line.fork || first;
+}
+
+std::uint64_t count_at(const record* first, std::uint64_t last, record_site site) noexcept {
+    std::uint64_t count = 0;
+    for (const record* one = first; one && one->serial <= last; one = next_of(*one))
+        if (one->site.hash == site.hash) count += one->count;
+    return count;
+}
+
+bool has_namesake_after(const record& one) noexcept {
+    const record* other = next_of(one);
+    while (other && other->name != one.name) other = next_of(*other);
+    return other != nullptr;
+}
+
+/// The innermost track that both are within. Null if they run side by side.
+track* shared_track(track& a, track& b) noexcept {
+    const record* fork_of_a = nullptr;
+    track* shared = &a;
+    for (; !b.is_within(*shared); shared = shared->parent()) fork_of_a = shared->fork;
+    const track* below = &b;
+    while (below != shared && below->parent() != shared) below = below->parent();
+    return below != shared && below->fork == fork_of_a ? nullptr : shared;
 }
 
 } // namespace
 
-void laps::begin(nlohmann::json value, const strand* caller) {
-    if (restored_)
-        wrong_state("restore was called twice on one journal, which keeps one checkpoint; give the second "
-                    "loop an inner journal, with step(name, [](journal& inner) { ... })");
-    if (caller) home_ = arm{*caller};
-    restored_ = true;
+endless_loop::endless_loop(const promise_base* coroutine, track& line, std::uint64_t locals) noexcept
+    : frame(coroutine) {
+    begin_lap(line, locals);
+}
+
+void endless_loop::begin_lap(track& line, std::uint64_t locals) noexcept {
+    locals_ = locals;
+    checkpoints_ = line.owner->loop.checkpoints();
+    line.sealed = lap_start_ = line.owner->last_serial();
+}
+
+void endless_loop::begin_next_lap(track& line, std::uint64_t locals) noexcept {
+    book& owner = *line.owner;
+    if (locals != locals_ || owner.loop.checkpoints() != checkpoints_ ||
+        owner.find_live_asset(line, lap_start_, UINT64_MAX)) {
+        spare_start_.reset();
+    } else if (line.fork && lets_branches_begin(line, first_after(line, lap_start_))) {
+        if (spare_start_) owner.forget_range(line, *spare_start_, lap_start_);
+        spare_start_ = lap_start_;
+    } else {
+        owner.forget_range(line, lap_start_, UINT64_MAX);
+    }
+    begin_lap(line, locals);
+}
+
+void checkpoint_loop::begin(owned_json value, const call& where, const promise_base* caller) noexcept {
+    COFRAME_ASSERT(!has_begun());
     kept = std::move(value);
+    frame = caller;
+    home_ = where.line;
+    restore_line_ = where.is_direct ? where.source_line : 0;
+    const book& owner = *home_->owner;
+    home_->sealed = start_ = owner.last_serial();
+    loaded_start_ = owner.loaded ? owner.loaded->furthest : 0;
+    // The track must outlast this loop's use of it, so an endless loop around it may not forget this lap.
+    ++checkpoints_;
 }
 
-void laps::end_lap(nlohmann::json value, const strand* caller, call_site where) {
-    if (!restored_) wrong_state("checkpoint was called before restore, so nothing would read its value back");
-    const arm branch = caller ? arm{*caller} : arm{};
-    if (caller && book_.run->is_checked(*caller)) refuse_subscriptions(branch, where);
-    if (waiting_ && !book_.run->is_replaying()) keep_with_tail(branch);
-    ++count_;
-    waiting_ = checkpoint{std::move(value), branch};
-    if (!caller) keep(branch, [](const step_record&) { return true; });
-}
-
-void laps::refuse_subscriptions(const arm& branch, call_site where) const {
-    records_.for_each([&](const step_record& record) {
-        const step_asset* asset = record.asset.get();
-        if (asset && asset->what() == step_asset::sort::subscription && asset->is_alive() &&
-            !record.branch.is_beside(branch))
-            throw refusal(where, "a checkpoint would forget subscription '" + excerpt(record.name) +
-                                     "', which lives on; subscribe before restore, or end it within the lap");
-    });
-}
-
-template <class Choice>
-void laps::keep(const arm& around, Choice is_over) noexcept {
-    kept = std::move(waiting_->value);
-    if (!(around == last_loop_)) {
-        outside_.splice(records_);
-        records_.splice(outside_);
-        last_loop_ = around;
+void checkpoint_loop::end_lap(owned_json value, const call& where) noexcept {
+    ++checkpoints_;
+    track& line = *where.line;
+    const std::uint64_t now = line.owner->last_serial();
+    if (opening_ == opening::unknown) note_first_checkpoint(value, line);
+    if (is_in_loop_header(where) && !line.owner->find_live_asset(line, start_, now)) {
+        waiting_.reset();
+        return keep(line, std::move(value), now);
     }
-    records_.for_each([&](step_record& record) {
-        if (!record.branch.is_within(around)) {
-            record.in_lap = record.may_be_tail = false;
-            outside_.push_back(record);
-            return;
+    track* shared = waiting_ ? shared_track(*waiting_->where.line, line) : nullptr;
+    if (shared && shared->is_within(*home_)) keep_waiting_checkpoint(*shared);
+    waiting_ = checkpoint{std::move(value), where, now};
+    line.sealed = now;
+}
+
+void checkpoint_loop::note_first_checkpoint(const owned_json& value, const track& line) noexcept {
+    // The record of a combinator that the checkpoint is in counts for nothing.
+    bool has_records = false;
+    const record* fork = nullptr;
+    for (const track* around = &line; around; fork = around->fork, around = around->parent())
+        has_records =
+            has_records || first_after(*around, start_) != (fork && fork->serial > start_ ? fork : nullptr);
+    opening_ = has_records ? opening::records : *value == **kept ? opening::same_value : opening::next_value;
+}
+
+/// In `for (int lap = restore(0);; checkpoint(++lap))`, with the body on later lines, there is no tail.
+bool checkpoint_loop::is_in_loop_header(const call& where) const noexcept {
+    if (!where.is_direct || where.source_line != restore_line_ || where.line != home_ || home_->fork)
+        return false;
+    bool has_later_line = false;
+    for (const record* one = first_after(*home_, lap_start()); one; one = next_of(*one)) {
+        if (one->site.line == restore_line_) return false;
+        has_later_line = has_later_line || one->site.line > restore_line_;
+    }
+    return has_later_line;
+}
+
+void checkpoint_loop::learn_head(const track& line) noexcept {
+    const record* first = first_after(line, start_);
+    head_ = {};
+    if (!first || first->serial > waiting_->serial) return;
+    head_ = {&line, first->site, 0, count_at(first, waiting_->serial, first->site)};
+    for (; first && first->serial <= waiting_->serial && head_.first_line == 0; first = next_of(*first))
+        head_.first_line = first->site.line;
+}
+
+bool checkpoint_loop::is_surely_tail(const record& one) const noexcept {
+    const int checkpoint_line = waiting_->where.source_line;
+    if (opening_ == opening::next_value) return checkpoint_line != 0 && one.site.line > checkpoint_line;
+    return head_.first_line != 0 && head_.first_line <= checkpoint_line && one.site.line > checkpoint_line;
+}
+
+/// The first record from `first` on that is surely of the next lap, or null.
+record* checkpoint_loop::find_lap_start(record& first) const noexcept {
+    const bool is_as_often = count_at(&first, UINT64_MAX, head_.site) == head_.count;
+    bool has_unplaced = false;
+    for (record* one = &first; one; one = next_of(*one)) {
+        const int line = one->site.line;
+        if (line != 0 && line < waiting_->where.source_line) {
+            // What only the first lap began with may have stood between restore() and the loop.
+            const bool begins_alike = line <= head_.first_line && (head_.site.line != 0 || has_unplaced);
+            return begins_alike ? one : nullptr;
         }
-        record.may_be_tail = !is_over(record);
-        if (!record.may_be_tail && record.finished && !(record.asset && record.asset->is_alive()))
-            book_.forget(record);
-    });
-    waiting_.reset();
-
-    // A changed script has left out some steps of the saved lap. If it has reached none of that lap's steps
-    // they stay, because they may be what came after the loop.
-    if (saved_lap_ != saved_lap::entered) return;
-    saved_lap_ = saved_lap::forgotten;
-    book_.forget_unclaimed([](const step_record& record) { return record.in_lap; });
+        // A tail may be at the same place, but then the lap has more of them than the first had.
+        if (one->site.hash == head_.site.hash && is_as_often) return one;
+        has_unplaced = has_unplaced || line == 0;
+    }
+    return nullptr;
 }
 
-void laps::keep_with_tail(const arm& next) {
-    const arm last = waiting_->branch;
-    if (last.is_beside(next)) return;
-    const arm around = last.shared_with(next);
-    const auto is_over = [&](const step_record& record) {
-        return record.stamp.lap < count_ || record.branch.shares_combinator(last, around);
-    };
-
-    // A replay could not tell a tail that has the head's name from the head.
-    bool has_namesake = false;
-    for (const step_record* record = records_.front(); record; record = records_.after(*record)) {
-        if (is_over(*record) || !record->branch.is_within(around)) continue;
-        if (record->stamp.is_head && has_namesake) return;
-        if (record->stamp.is_head) break;
-        has_namesake = has_namesake || record->name == head_name_;
+void checkpoint_loop::keep_waiting_checkpoint(track& line) noexcept {
+    record* const first = first_after(line, waiting_->serial);
+    if (!first) return;
+    record* start = nullptr; // of the next lap; null if that has no record yet
+    if (opening_ == opening::records) {
+        if (head_.line != &line) learn_head(line);
+        start = head_.line ? find_lap_start(*first) : nullptr;
+        if (!start) return;
+    } else {
+        // A later lap may begin with something that the first did not.
+        for (const record* one = first; one; one = next_of(*one))
+            if (one->site.line != 0 && one->site.line < waiting_->where.source_line) return;
+        if (waiting_->where.line != &line) return;
+        if (opening_ == opening::same_value) start = first;
     }
-    keep(around, is_over);
+    if (!lets_branches_begin(line, start)) return;
+
+    // What may be of either lap stays, if a replay can tell by its name whether it comes to it.
+    record* unsure = start;
+    for (record* one = start ? line.records.before(*start) : line.records.back();
+         one && one->serial >= first->serial; one = line.records.before(*one)) {
+        if (is_surely_tail(*one)) break;
+        if (!one->name || has_namesake_after(*one)) return;
+        unsure = one;
+    }
+    const std::uint64_t last_forgotten = unsure ? unsure->serial - 1 : line.owner->last_serial();
+    if (line.owner->find_live_asset(line, start_, last_forgotten)) return;
+    for (record* one = unsure; one != start; one = next_of(*one)) one->may_be_tail = true;
+    keep(line, std::move(waiting_->value), last_forgotten);
 }
 
-lap_stamp laps::arrive(const step_request& request, const strand& runner, const arm& branch,
-                       const step_record* claimed) {
-    if (!restored_ || (home_ && !branch.is_within(*home_))) return {};
-    if (!head_name_) {
-        head_name_ = request.name;
-        head_site_ = site_of(runner);
-    }
-    if (has_tail_ && claimed && claimed->may_be_tail) {
-        has_tail_ = false;
-        book_.forget_unclaimed([&](const step_record& record) {
-            return record.may_be_tail && record.position < claimed->position;
-        });
-    }
-    const bool is_head = request.name == *head_name_ && site_of(runner) == head_site_;
-    if (waiting_ && waiting_->is_fresh && !branch.is_beside(waiting_->branch)) {
-        waiting_->is_fresh = false;
-        if (is_head && !claimed && !book_.run->is_replaying())
-            keep(branch.shared_with(waiting_->branch), [](const step_record&) { return true; });
-    }
-    return {count_, true, is_head};
-}
-
-void laps::add(step_record& record, const arm& branch, lap_stamp stamp) noexcept {
-    if (stamp.in_loop && record.in_lap && saved_lap_ == saved_lap::untouched) saved_lap_ = saved_lap::entered;
-    record.in_lap = stamp.in_loop;
-    if (!stamp.in_loop) return;
-    record.branch = branch;
-    record.stamp = stamp;
-    records_.push_back(record);
+void checkpoint_loop::keep(track& line, owned_json value, std::uint64_t last_forgotten) noexcept {
+    book& owner = *line.owner;
+    kept = std::move(value);
+    owner.forget_range(line, start_, last_forgotten);
+    if (owner.loaded) owner.loaded->forget_passed(owner, line, loaded_start_);
 }
 
 } // namespace coframe::detail

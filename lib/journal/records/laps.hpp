@@ -2,65 +2,104 @@
 
 #include "record.hpp"
 
-#include <coframe/detail/scheduler/call_site.hpp>
-
 #include <optional>
+
+// The two ways in which a journal forgets the laps of a loop. A replay from an earlier lap is always right,
+// so both forget only what they are sure of.
+//
+// In a branch, a lap that suspends the strand always stays. Without one, a replay could end the combinator
+// before the branches to the right had begun.
 
 namespace coframe::detail {
 
-/// The loop of one journal: its checkpoint, and which records that lets it forget.
-///
-/// A replay from an older checkpoint is always right, but one from the newest is right only if the script
-/// does nothing more before it comes round to restore()'s place. So a checkpoint first waits:
-///
-/// - If the next step is the *head*, the same call as the first step after restore(), the script has come
-///   round. The checkpoint is kept, and all steps before it are forgotten.
-/// - Otherwise it is kept when the next checkpoint comes. The steps between the two may begin with a *tail*
-///   of the lap before, so a replay passes over those that precede the first one that it comes to.
-class laps {
+struct promise_base;
+
+/// An endless `repeated`, or the run of a state machine. Each lap is replayed as if it were the first, so one
+/// can be forgotten if it has left the script's locals as they were.
+class endless_loop {
 public:
-    explicit laps(journal_state& book) noexcept : book_(book) {}
+    /// `locals` sums up the frames around the loop, at the start of its first lap.
+    endless_loop(const promise_base* coroutine, track& line, std::uint64_t locals) noexcept;
 
-    void begin(nlohmann::json value, const strand* caller);
-    void end_lap(nlohmann::json value, const strand* caller, call_site where);
+    void begin_next_lap(track& line, std::uint64_t locals) noexcept;
 
-    /// A step has come up, and has claimed that record or none.
-    [[nodiscard]] lap_stamp arrive(const step_request& request, const strand& runner, const arm& branch,
-                                   const step_record* claimed);
+    const promise_base* frame; // the loop's own
 
-    /// That step has been given its record for good.
-    void add(step_record& record, const arm& branch, lap_stamp stamp) noexcept;
+private:
+    void begin_lap(track& line, std::uint64_t locals) noexcept;
 
-    void expect_tail() noexcept { has_tail_ = true; }
+    std::uint64_t locals_ = 0;
+    std::uint64_t checkpoints_ = 0;
+    // These are serials.
+    std::uint64_t lap_start_ = 0;
+    std::optional<std::uint64_t> spare_start_; // of the lap before, if it stays only because it suspends
+};
 
-    std::optional<nlohmann::json> kept; // the checkpoint's value
+/// The loop of restore() and checkpoint().
+///
+/// A replay gives restore() the checkpoint's value, and goes on from there. So it must not meet the records
+/// of the *tail*, which is whatever the script does between the checkpoint and the start of the next lap.
+/// Nothing tells where that is but the places in the code, so a checkpoint is mostly kept only when the next
+/// one comes, and those places have shown where the lap between them began.
+class checkpoint_loop {
+public:
+    /// Where restore() or checkpoint() was called.
+    struct call {
+        track* line;
+        int source_line; // in the coroutine that called restore(), or 0 if that is not known
+        bool is_direct;  // that is the call's own line, and not that of the last co_await
+    };
+
+    [[nodiscard]] bool has_begun() const noexcept { return home_ != nullptr; }
+    [[nodiscard]] std::uint64_t checkpoints() const noexcept { return checkpoints_; }
+
+    /// The serial at the last checkpoint, or else at restore().
+    [[nodiscard]] std::uint64_t lap_start() const noexcept { return waiting_ ? waiting_->serial : start_; }
+
+    void begin(owned_json value, const call& where, const promise_base* caller) noexcept;
+    void end_lap(owned_json value, const call& where) noexcept;
+
+    std::optional<owned_json> kept;      // what restore() is to give
+    const promise_base* frame = nullptr; // the coroutine that called restore(); it is only compared
 
 private:
     struct checkpoint {
-        nlohmann::json value;
-        arm branch;
-        bool is_fresh = true; // no step has followed it
+        owned_json value;
+        call where;
+        std::uint64_t serial;
     };
 
-    void refuse_subscriptions(const arm& branch, call_site where) const;
-    void keep_with_tail(const arm& next);
+    /// How the first lap on a track began, up to its checkpoint.
+    struct lap_head {
+        const track* line = nullptr;
+        record_site site;
+        int first_line = 0;      // the first that is known
+        std::uint64_t count = 0; // of the waits and marks with that site
+    };
 
-    /// Keeps the waiting checkpoint, and forgets the records within `around` for which `is_over` is true.
-    template <class Choice>
-    void keep(const arm& around, Choice is_over) noexcept;
+    [[nodiscard]] bool is_in_loop_header(const call& where) const noexcept;
+    void note_first_checkpoint(const owned_json& value, const track& line) noexcept;
+    void keep_waiting_checkpoint(track& line) noexcept;
+    void learn_head(const track& line) noexcept;
+    [[nodiscard]] record* find_lap_start(record& first) const noexcept;
+    [[nodiscard]] bool is_surely_tail(const record& one) const noexcept;
+    void keep(track& line, owned_json value, std::uint64_t last_forgotten) noexcept;
 
-    journal_state& book_;
-    bool restored_ = false;
-    bool has_tail_ = false; // among the loaded records
-    enum class saved_lap : std::uint8_t { untouched, entered, forgotten } saved_lap_ = saved_lap::untouched;
-    std::optional<arm> home_; // restore()'s. It is not known before a single journal's first step
-    std::uint64_t count_ = 0;
+    /// What came between restore() and the first checkpoint.
+    enum class opening : std::uint8_t {
+        unknown,
+        records,
+        same_value, // nothing, and it has restore()'s value: so it begins its lap
+        next_value, // nothing, and it has another: so all of its lap is tail
+    } opening_ = opening::unknown;
+
+    track* home_ = nullptr;
+    int restore_line_ = 0;
+    std::uint64_t start_ = 0;        // the serial at restore()
+    std::uint64_t loaded_start_ = 0; // how far the script had come in its save by then
+    std::uint64_t checkpoints_ = 0;
     std::optional<checkpoint> waiting_;
-    std::optional<pooled_string> head_name_;
-    std::uint64_t head_site_ = 0;
-    list<step_record> records_;
-    list<step_record> outside_; // those that are not within last_loop_, so that laps need not look at them
-    arm last_loop_;
+    lap_head head_;
 };
 
 } // namespace coframe::detail

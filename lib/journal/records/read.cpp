@@ -1,6 +1,8 @@
 #include "../format/limits.hpp"
 #include "format.hpp"
 
+#include <coframe/detail/support/errors.hpp>
+
 #include <algorithm>
 #include <climits>
 
@@ -53,183 +55,262 @@ private:
     const save_field& step_;
     std::size_t size_;
     std::size_t count_ = 0;
-    std::array<const nlohmann::json*, 16> read_{};
+    std::array<const nlohmann::json*, 32> read_{};
 };
 
-void read_outcome(step_fields& step, step_record& record) {
-    const bool has_result =
-        !is_timed(record.kind) && record.kind != step_kind::acquire && record.kind != step_kind::subscribe;
-    if (const auto result = has_result ? step.find("result") : std::nullopt) {
-        record.result.emplace(result->value());
-    } else if (const auto error = step.find("error")) {
-        record.error = std::make_unique<saved_error>();
-        record.error->message = error->text();
-        if (const auto type = step.find("type")) record.error->type = type->text();
-        if (const auto code = step.find("code"))
-            record.error->code = static_cast<int>(code->whole(INT_MIN, INT_MAX));
-    } else {
-        record.lost = record.finished && step.has_flag("lost");
-        record.abandoned = !record.lost && step.has_flag("abandoned");
-    }
-}
-
-void read_progress(step_fields& step, step_kind kind, step_progress& progress) {
-    const save_field left = step.at("left");
-    const bool ends = !left.raw().is_string() || left.text() != "never";
-    if (ends) progress.total = progress.left = read_time(left);
-    if (kind == step_kind::wait) return;
-
-    if (ends) {
-        const save_field total = step.at("length");
-        progress.total = read_time(total);
-        if (progress.total->frames < 0) total.refuse("a length is negative");
-        if ((progress.left - *progress.total).frames > 0) left.refuse("more is left than the step's length");
-    }
-    progress.due = step.has_flag("due");
-    if (kind == step_kind::tween) {
-        progress.from = step.at("from").value();
-        progress.to = step.at("to").value();
-    } else {
-        const save_field shown = step.at("shown");
-        progress.shown = static_cast<float>(shown.number(1));
-        if (progress.shown < 0) shown.refuse("a share is negative");
-    }
-}
-
-/// Gives its inner journal, which is still to be read.
-std::optional<save_field> read_step(const save_field& saved, journal_state& book, event_reader& events) {
-    step_fields step{saved};
-    const std::string& name = step.at("name").text();
-    const auto kind = read_choice<step_kind>(step.at("kind"), step_kind_names, "no step is of kind");
-    step_record& record = book.append(name, kind);
-    std::optional<save_field> inner;
-    if (const auto ended = step.find("ended")) {
-        record.finished = true;
-        record.moment = events.read(*ended);
-        read_outcome(step, record);
-    } else if (is_timed(kind)) {
-        record.progress = std::make_unique<step_progress>();
-        read_progress(step, kind, *record.progress);
-    } else {
-        if (kind == step_kind::subscribe || kind == step_kind::patched) static_cast<void>(saved.at("ended"));
-        record.moment = events.read(step.at("began"));
-        if (const auto resumes = step.find("resumes"))
-            record.resumes = read_choice<resumption>(*resumes, resumption_names, "no step resumes as");
-        if (record.resumes == resumption::done)
-            read_outcome(step, record);
-        else if (kind == step_kind::step)
-            inner = step.find("inner");
-    }
-    if (const auto credit = record.progress ? std::nullopt : step.find("credit"))
-        record.credit = read_credit(*credit);
-    if (const auto number = step.find("arm"))
-        record.arm_number = static_cast<std::uint64_t>(number->whole(0, arm::largest_number));
-    if (const auto state = step.find("state")) record.asset_state.emplace(state->value());
-    record.may_be_tail = step.has_flag("tail");
-    step.refuse_the_rest();
-    return inner;
-}
-
-/// A journal that is being read. Its fields refer to each other, so it stays in place.
+/// A book that is being read. Its fields refer to each other, so it stays in place.
 struct open_book {
-    open_book(const save_field& from, journal_state& into)
-        : whole(from), steps(whole.at("steps")), book(into), count(steps.count(0, SIZE_MAX)),
-          before_lap(count) {
-        const save_field checkpoint = whole.at("checkpoint");
-        if (checkpoint.raw().is_null()) return;
-        checkpoint.allow_only({"value", "after"});
-        book.loop.kept.emplace(checkpoint.at("value").value());
-        before_lap =
-            static_cast<std::size_t>(checkpoint.at("after").whole(0, static_cast<std::int64_t>(count)));
+    open_book(const save_field& from, book& into)
+        : whole(from), steps(whole.at("steps")), owner(into), count(steps.count(0, UINT32_MAX - 1)) {
+        if (!owner.loaded) owner.loaded = std::make_unique<loaded_records>();
+        // Only releases 1.0 and 1.1 have this key, and they always do.
+        const std::optional<save_field> checkpoint = whole.find("checkpoint");
+        is_old = checkpoint.has_value();
+        owner.loaded->is_flat = is_old || whole.has_flag("flat");
+        if (const auto lap = whole.find("lap")) owner.loop.kept.emplace(lap->value());
+        if (!checkpoint || checkpoint->raw().is_null()) return;
+        checkpoint->allow_only({"value", "after"});
+        owner.loop.kept.emplace(checkpoint->at("value").value());
+        static_cast<void>(checkpoint->at("after").whole(0, static_cast<std::int64_t>(count)));
     }
     open_book(const open_book&) = delete;
 
     save_field whole;
     save_field steps;
     std::optional<save_field> step;
-    journal_state& book;
+    book& owner;
     std::size_t count;
-    std::size_t before_lap;
     std::size_t next = 0;
+    bool is_old = false;
+    pooled_map<std::size_t, record*> forks; // by their places among the steps
+};
+
+/// Reads the step that is next in a book.
+class step_reader {
+public:
+    step_reader(open_book& in, frame_rate saved_rate, frame_rate rate, event_reader& events)
+        : in_(in), saved_(in.step.emplace(in.steps.item(in.next))), fields_(saved_), saved_rate_(saved_rate),
+          rate_(rate), events_(events) {}
+
+    /// Gives the book inside it that is still to be read, and that book's object.
+    std::pair<book*, std::optional<save_field>> read() {
+        constexpr const char* no_kind = "no step is of kind";
+        auto made = std::make_unique<record>(
+            read_choice<record_kind>(fields_.at("kind"), record_kind_names, no_kind));
+        record& one = *made;
+        if (const auto name = in_.is_old ? std::optional{fields_.at("name")} : fields_.find("name"))
+            one.name.emplace(name->text());
+        one.home = &read_track();
+        read_stage(one);
+        if (const auto credit = one.timing ? std::nullopt : fields_.find("credit"))
+            one.credit = read_own_credit(*credit);
+        if (const auto state = fields_.find("state")) one.asset_state.emplace(state->value());
+        one.may_be_tail = fields_.has_flag("tail");
+        in_.is_old ? read_old_keys(one) : read_new_keys(one);
+
+        const bool may_have_inner = is_step(one.kind) && one.name && one.stage == record_stage::waiting;
+        const std::optional<save_field> inner = may_have_inner ? fields_.find("inner") : std::nullopt;
+        fields_.refuse_the_rest();
+        if (may_have_inner && !in_.is_old && !inner) static_cast<void>(saved_.at("inner"));
+        if (inner || old_wait_) open_inner(one, inner);
+        if (const char* flaw = one.find_flaw()) saved_.refuse(flaw);
+
+        // A length that never ends has no record now.
+        if (one.kind == record_kind::wait && one.timing && !one.timing->total) return {};
+        if (one.branches) in_.forks.emplace(in_.next, &one);
+        in_.owner.loaded->add(*one.home, arm_, std::move(made));
+        return {inner ? one.inner.get() : nullptr, inner};
+    }
+
+private:
+    [[nodiscard]] frame_time converted(frame_time time) const noexcept {
+        return time_at(time, saved_rate_, rate_);
+    }
+
+    [[nodiscard]] frame_time read_own_credit(const save_field& saved) const {
+        const frame_time credit = read_credit(saved);
+        // A negative credit is a rounding error that is too small to matter, and must stay so.
+        return credit.frames < 0 && saved_rate_ != rate_ ? frame_time{} : converted(credit);
+    }
+
+    track& read_track() {
+        const std::optional<save_field> fork = in_.is_old ? std::nullopt : fields_.find("in");
+        if (!fork) {
+            const auto arm = in_.owner.loaded->is_flat ? fields_.find("arm") : std::nullopt;
+            if (arm) arm_ = static_cast<std::uint64_t>(arm->whole(0, track::largest_arm));
+            return in_.owner.root;
+        }
+        const auto found = in_.forks.find(static_cast<std::size_t>(fork->whole(0, UINT32_MAX)));
+        if (found == in_.forks.end()) fork->refuse("no earlier step there is of kind 'branches'");
+        return found->second->branches->branch_at(
+            static_cast<std::uint32_t>(fields_.at("arm").whole(1, UINT32_MAX) - 1));
+    }
+
+    void read_stage(record& one) {
+        if (one.kind == record_kind::branches) {
+            one.branches = ref<fork_run>{new fork_run{in_.owner, &one}};
+        } else if (const auto ended = fields_.find("ended")) {
+            one.moment = events_.read(*ended);
+            one.stage = record_stage::finished;
+            if (read_outcome(one)) return;
+            if (fields_.has_flag("lost"))
+                one.stage = record_stage::lost;
+            else if (fields_.has_flag("abandoned"))
+                one.stage = record_stage::abandoned;
+        } else if (is_timed(one.kind)) {
+            read_timing(one);
+        } else {
+            if (one.kind == record_kind::subscribe || one.kind == record_kind::patched)
+                static_cast<void>(saved_.at("ended"));
+            one.moment = events_.read(fields_.at("began"));
+            read_resumption(one);
+            if (one.stage == record_stage::done && !read_outcome(one) && fields_.has_flag("abandoned"))
+                one.stage = record_stage::doomed;
+        }
+    }
+
+    bool read_outcome(record& one) {
+        if (const auto result = fields_.find("result")) {
+            one.result.emplace(result->value());
+        } else if (const auto error = fields_.find("error")) {
+            one.error = ref<saved_error>{new saved_error};
+            one.error->message = error->text();
+            if (const auto type = fields_.find("type")) one.error->type = type->text();
+            if (const auto code = fields_.find("code"))
+                one.error->code = static_cast<int>(code->whole(INT_MIN, INT_MAX));
+        }
+        return one.result || one.error;
+    }
+
+    void read_timing(record& one) {
+        record_timing& timing = one.timing.emplace();
+        const save_field left = fields_.at("left");
+        const bool ends = !left.raw().is_string() || left.text() != "never";
+        if (ends) timing.total = timing.left = read_time(left);
+        if (ends && one.kind != record_kind::wait) {
+            const save_field total = fields_.at("length");
+            timing.total = read_time(total);
+            if (timing.total->frames < 0) total.refuse("a length is negative");
+            if ((timing.left - *timing.total).frames > 0) left.refuse("more is left than the step's length");
+        }
+        if (ends && saved_rate_ != rate_) {
+            timing = {converted(*timing.total), converted(timing.left)};
+            // Rounding may make a little more be left than the whole length.
+            if ((*timing.total - timing.left).frames < 0) timing.left = *timing.total;
+        }
+        const bool is_due = one.kind != record_kind::wait && fields_.has_flag("due");
+        if (is_due || (ends && timing.left.is_used_up())) one.stage = record_stage::ready;
+    }
+
+    void read_resumption(record& one) {
+        const std::optional<save_field> resumes = fields_.find("resumes");
+        const bool is_call =
+            in_.is_old && resumes && (resumes->text() == "calling" || resumes->text() == "unstarted");
+        if (resumes && !is_call)
+            one.stage = read_choice<record_stage>(*resumes, resumption_names, "no step resumes as");
+        if (!in_.is_old || !is_step(one.kind)) return;
+
+        // These releases keep a step's one wait in the step's own record.
+        if (!resumes || (is_call && one.kind == record_kind::restartable)) {
+            const bool has_inner = one.kind == record_kind::step && saved_.find("inner");
+            one.stage = has_inner ? record_stage::waiting : record_stage::restarts;
+        } else if (one.stage == record_stage::waiting || one.stage == record_stage::ready) {
+            old_wait_ = std::make_unique<record>(is_call ? record_kind::call : record_kind::step);
+            old_wait_->stage = std::exchange(one.stage, record_stage::waiting);
+            old_wait_->moment = one.moment;
+            if (resumes->text() == "unstarted") old_wait_->start = callee_start::never;
+        }
+    }
+
+    void read_old_keys(record& one) {
+        if (one.kind == record_kind::once ||
+            (one.kind > record_kind::animate && one.kind != record_kind::acquire &&
+             one.kind != record_kind::subscribe))
+            saved_.at("kind").refuse(std::string{"no step is of kind '"} + name_of(one.kind) +
+                                     "' in this version");
+        if (is_step(one.kind)) one.sole_wait = record_kind::step;
+        if (!one.timing || one.kind == record_kind::wait) return;
+        one.details = nlohmann::json::object();
+        if (one.kind == record_kind::tween) {
+            for (const char* key : {"from", "to"}) one.details.put(key, owned_json{fields_.at(key).value()});
+        } else {
+            const save_field shown = fields_.at("shown");
+            if (shown.number(1) < 0) shown.refuse("a share is negative");
+            one.details.put("shown", owned_json{shown.raw()});
+        }
+    }
+
+    void read_new_keys(record& one) {
+        one.is_prompt = fields_.has_flag("prompt");
+        one.was_passed = fields_.has_flag("passed");
+        one.is_reported = fields_.has_flag("reported");
+        if (const auto count = fields_.find("count"))
+            one.count = static_cast<std::uint32_t>(count->whole(2, record::longest_run));
+        if (const auto first = fields_.find("first")) one.first_moment = events_.read(*first);
+        if (const auto start = fields_.find("start"))
+            one.start = read_choice<callee_start>(*start, callee_start_names, "no call starts");
+        if (const auto wait = is_step(one.kind) ? fields_.find("of") : std::nullopt)
+            one.sole_wait = read_choice<record_kind>(*wait, record_kind_names, "no step is of kind");
+        if (const auto details = fields_.find("details")) {
+            // A wait's values lie up to three levels down.
+            static_cast<void>(details->members());
+            if (find_flaw(details->raw(), most_levels + 3)) static_cast<void>(details->value());
+            one.details = owned_json{details->raw()};
+        }
+    }
+
+    void open_inner(record& one, const std::optional<save_field>& inner) {
+        if (inner)
+            in_.is_old ? inner->allow_only({"steps", "checkpoint"})
+                       : inner->allow_only({"steps", "lap", "flat"});
+        if (inner && in_.owner.level >= most_levels + (in_.is_old ? 0 : 1))
+            past_limit("journals are nested more than 256 levels deep, at " + excerpt(inner->path()));
+        one.inner = ref<book>{new book{&one}};
+        one.inner->loaded = std::make_unique<loaded_records>();
+        if (!old_wait_) return;
+        one.inner->loaded->is_flat = true;
+        old_wait_->asset_state = std::exchange(one.asset_state, std::nullopt);
+        one.inner->loaded->add(one.inner->root, 0, std::move(old_wait_));
+    }
+
+    open_book& in_;
+    const save_field& saved_;
+    step_fields fields_;
+    frame_rate saved_rate_;
+    frame_rate rate_;
+    event_reader& events_;
+    std::uint64_t arm_ = 0;
+    std::unique_ptr<record> old_wait_;
 };
 
 } // namespace
 
-std::uint64_t event_reader::read(const save_field& saved) {
-    const auto moment = static_cast<std::uint64_t>(saved.whole(1, INT64_MAX));
-    if (moment == repeated_ && std::exchange(seen_, true)) saved.refuse("another step has the same number");
-    taken_.push_back(moment);
-    return moment;
-}
-
-bool event_reader::find_repeat() {
-    std::sort(taken_.begin(), taken_.end());
-    const auto found = std::adjacent_find(taken_.begin(), taken_.end());
-    if (found != taken_.end()) repeated_ = *found;
-    return repeated_ != 0;
-}
-
-void check_version(const save_field& saved, const char* key, int newest, const char* what) {
-    if (saved.raw().is_string())
-        throw journal_error("coframe: the save is a string; parse it first, or load it from a std::istream");
-    if (!saved.raw().contains(key))
-        throw journal_error(std::string{"coframe: this is not "} + what + ": it has no \"" + key + '"');
-    const save_field stated = saved.at(key);
-    // Nothing else has been looked at yet, and a message may quote only what is sound.
-    if (!stated.raw().is_number()) stated.refuse("expected a number");
-    const std::int64_t version = stated.whole(1, INT64_MAX);
-    if (version > newest)
-        throw journal_error(std::string{"coframe: the save is from a newer release: /"} + key +
-                            " is version " + std::to_string(version) + ", and this one reads up to version " +
-                            std::to_string(newest));
-    if (const auto flaw = find_flaw(saved.raw(), most_json_levels)) flaw->raise("the save");
-}
-
-frame_time read_time(const save_field& time) {
-    if (!time.raw().is_array()) return time_near(time.number(static_cast<double>(most_saved_frames)));
-    time.count(2, 2);
-    return {time.item(0).whole(-most_saved_frames, most_saved_frames),
-            static_cast<std::uint32_t>(time.item(1).whole(0, frame_time::parts_per_frame - 1))};
-}
-
-frame_rate read_rate(const save_field& rate) {
-    rate.count(2, 2);
-    return {rate.item(0).whole(1, frame_rate::largest_term), rate.item(1).whole(1, frame_rate::largest_term)};
-}
-
-std::shared_ptr<journal_state> read_book(const save_field& saved, frame_rate rate, event_reader& events) {
-    auto whole = share_pooled<journal_state>();
-    whole->run->rate = rate;
+ref<book> read_book(const save_field& saved, frame_rate saved_rate, frame_rate rate, event_reader& events) {
+    ref<book> whole{new book{nullptr}};
     // It keeps its own stack, since some platforms have little.
     pooled_list<open_book> open;
     open.emplace_back(saved, *whole);
     while (!open.empty()) {
         open_book& top = open.back();
         if (top.next == top.count) {
-            top.book.open_for_replay();
             open.pop_back();
             continue;
         }
-        const std::optional<save_field> inner =
-            read_step(top.step.emplace(top.steps.item(top.next)), top.book, events);
-        step_record& record = *top.book.records.back();
-        record.in_lap = top.next++ >= top.before_lap;
-        if (!inner) continue;
-        inner->allow_only({"steps", "checkpoint"});
-        if (top.book.is_deepest())
-            past_limit("journals are nested more than 256 levels deep, at " + excerpt(inner->path()));
-        record.inner = top.book.make_inner();
-        open.emplace_back(*inner, *record.inner);
+        const auto [inner, object] = step_reader{top, saved_rate, rate, events}.read();
+        ++top.next;
+        if (inner) open.emplace_back(*object, *inner);
     }
     return whole;
 }
 
-std::shared_ptr<journal_state> read_save(const nlohmann::json& saved) {
+ref<book> read_single_journal(const nlohmann::json& saved, std::optional<frame_rate> rate) {
     const save_field top{saved};
-    check_version(top, "coframe_journal", save_version, "a journal's save");
-    const frame_rate rate = read_rate(top.at("rate"));
+    check_version(top, "coframe_journal", single_journal_version, "a journal's save");
+    const frame_rate saved_rate = read_rate(top.at("rate"));
+    static_cast<void>(top.at("steps"));
+    static_cast<void>(top.at("checkpoint"));
     event_reader events;
-    return events.checking([&] { return read_book(top, rate, events); });
+    return events.checking([&] { return read_book(top, saved_rate, rate.value_or(saved_rate), events); });
 }
 
 } // namespace coframe::detail

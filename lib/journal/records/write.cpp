@@ -1,7 +1,4 @@
-#include "../format/limits.hpp"
 #include "format.hpp"
-
-#include <coframe/detail/scheduler/whereabouts.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -11,140 +8,167 @@ namespace {
 
 using nlohmann::json;
 
-/// Whether its inner journal is in the save.
-bool has_saved_inner(const step_record& record) noexcept {
-    return record.inner && !record.starts_over && record.kind != step_kind::restartable &&
-           record.resumes != resumption::done;
+/// What the script has gone past can come back only by its name.
+bool is_in_save(const record& one) noexcept {
+    return one.place != record::standing::passed || one.name || one.branches;
 }
 
-/// A record's times at the rate of the save, which may be another scheduler's.
-step_record times_at(const step_record& record, frame_rate rate) {
-    step_record times;
-    times.rate = record.rate;
-    times.credit = record.credit;
-    if (record.progress) times.progress = std::make_unique<step_progress>(*record.progress);
-    times.convert_to(rate);
-    return times;
+bool has_saved_inner(const record& one) noexcept {
+    return one.inner && (!one.running || one.inner->is_saved());
 }
 
-/// The keys come in the map's order, which saves searching it.
-void write_fields(const step_record& record, const step_record& times, json::object_t& step) {
-    const auto put = [&](const char* key, auto&& value) {
-        step.emplace_hint(step.end(), key, std::forward<decltype(value)>(value));
-    };
-    const step_progress* progress = times.progress.get();
-    const bool is_animation = progress && record.kind != step_kind::wait;
-    const bool is_tween = progress && record.kind == step_kind::tween;
+bool has_number(const record& one) noexcept {
+    return !one.branches && !one.timing;
+}
 
-    if (record.abandoned) put("abandoned", true);
-    if (record.arm_number != 0) put("arm", record.arm_number);
-    if (!record.finished && !progress) put("began", record.number);
-    if (record.error && record.error->code != 0) put("code", record.error->code);
-    if (times.credit != frame_time{}) put("credit", write_time(times.credit));
-    if (is_animation && progress->due) put("due", true);
-    if (record.finished) put("ended", record.number);
-    if (record.error) put("error", std::string{record.error->message});
-    if (is_tween) put("from", progress->from);
-    put("kind", name_of(record.kind));
-    if (progress) put("left", progress->total ? write_time(progress->left) : json("never"));
-    if (is_animation && progress->total) put("length", write_time(*progress->total));
-    if (record.lost) put("lost", true);
-    put("name", std::string{record.name});
-    if (record.result) put("result", *record.result);
-    if (record.resumes != resumption::restarts)
-        put("resumes", resumption_names[static_cast<std::size_t>(record.resumes)]);
-    if (is_animation && !is_tween) put("shown", progress->shown);
-    if (record.asset)
-        put("state", record.asset->describe({"queue", record.name}));
-    else if (record.asset_state)
-        put("state", *record.asset_state);
-    if (record.may_be_tail) put("tail", true);
-    if (is_tween) put("to", progress->to);
-    if (record.error && !record.error->type.empty()) put("type", std::string{record.error->type});
+/// The books that a save holds, each with the object that it goes into.
+using unwritten_books = pooled_vector<std::pair<const book*, json*>>;
+
+/// Writes the members of one step. They come in the order of their keys, which spares the map a search.
+class step_writer {
+public:
+    explicit step_writer(json::object_t& step) noexcept : step_(step) {}
+
+    json& put(const char* key, json&& value) {
+        owned_json safe{std::move(value)};
+        json& member = step_.emplace_hint(step_.end(), key, nullptr)->second;
+        member.swap(*safe);
+        return member;
+    }
+
+    void put_copy(const char* key, const json& value) { put(key, owned_json{value}.take()); }
+
+    void put_flag(const char* key, bool is_set) {
+        if (is_set) put(key, true);
+    }
+
+private:
+    json::object_t& step_;
+};
+
+/// The numbers that a step's object has from elsewhere.
+struct step_numbers {
+    std::uint64_t own = 0;
+    std::uint64_t first = 0;
+    std::uint64_t arm = 0;
+    std::optional<std::size_t> fork;
+};
+
+/// Gives the object for its inner book, if it has one.
+json* write_step(const record& one, const record_state& now, const step_numbers& numbers,
+                 json::object_t& into) {
+    using enum record_stage;
+    step_writer step{into};
+    const bool is_animation = now.timing && one.kind != record_kind::wait;
+
+    step.put_flag("abandoned", now.stage == abandoned || now.stage == doomed);
+    if (numbers.arm != 0) step.put("arm", numbers.arm);
+    if (numbers.own != 0 && !now.has_ended()) step.put("began", numbers.own);
+    if (now.error && now.error->code != 0) step.put("code", now.error->code);
+    if (one.count != 1) step.put("count", one.count);
+    if (now.credit != frame_time{} && !now.timing) step.put("credit", write_time(now.credit));
+    if (!now.details->is_null()) step.put_copy("details", *now.details);
+    step.put_flag("due", is_animation && now.stage == ready);
+    if (now.has_ended()) step.put("ended", numbers.own);
+    if (now.error) step.put("error", std::string_view{now.error->message});
+    if (numbers.first != 0) step.put("first", numbers.first);
+    if (numbers.fork) step.put("in", *numbers.fork);
+    json* const inner = has_saved_inner(one) ? &step.put("inner", json(json::value_t::object)) : nullptr;
+    step.put("kind", name_of(one.kind));
+    if (now.timing) step.put("left", now.timing->total ? write_time(now.timing->left) : json("never"));
+    if (is_animation && now.timing->total) step.put("length", write_time(*now.timing->total));
+    step.put_flag("lost", now.stage == lost);
+    if (one.name) step.put("name", std::string_view{*one.name});
+    if (is_step(one.kind) && one.sole_wait != record_kind::once &&
+        (now.stage == finished || now.stage == done))
+        step.put("of", name_of(one.sole_wait));
+    step.put_flag("passed", one.was_passed || one.place == record::standing::passed);
+    step.put_flag("prompt", one.is_prompt);
+    step.put_flag("reported", one.is_reported);
+    if (now.result) {
+        step.put_copy("result", **now.result);
+    } else if (one.kind == record_kind::frame && now.stage == finished) {
+        auto& items = step.put("result", json(json::value_t::array)).get_ref<json::array_t&>();
+        items.emplace_back(one.tick.frame);
+        items.emplace_back(one.tick.delta);
+    }
+    if (numbers.own != 0 && !now.has_ended() && now.stage != waiting)
+        step.put("resumes", resumption_names[static_cast<std::size_t>(std::min(now.stage, done))]);
+    if (now.start != callee_start::at_once)
+        step.put("start", callee_start_names[static_cast<std::size_t>(now.start)]);
+    if (one.asset)
+        step.put("state", one.asset->describe().take());
+    else if (one.asset_state)
+        step.put_copy("state", **one.asset_state);
+    step.put_flag("tail", one.may_be_tail);
+    if (now.error && !now.error->type.empty()) step.put("type", std::string_view{now.error->type});
+    return inner;
+}
+
+void write_steps(const book& owner, const std::uint64_t*& next_number, json& into,
+                 unwritten_books& unwritten) {
+    step_writer whole{into.get_ref<json::object_t&>()};
+    if (owner.loop.kept) whole.put_copy("lap", **owner.loop.kept);
+    auto& steps = whole.put("steps", json(json::value_t::array)).get_ref<json::array_t&>();
+    steps.reserve(owner.size());
+    pooled_map<const record*, std::size_t> forks;
+    bool has_unreached = false;
+    walk_book(owner, [&](const record& one, record_place place) {
+        if (!is_in_save(one)) return false;
+        has_unreached = has_unreached || one.place != record::standing::reached;
+        step_numbers numbers{.arm = place.arm, .fork = {}};
+        if (one.first_moment != 0) numbers.first = *next_number++;
+        if (has_number(one)) numbers.own = *next_number++;
+        if (place.fork) numbers.fork = forks.at(place.fork);
+        if (one.branches) forks.emplace(&one, steps.size());
+
+        std::optional<record_state> now;
+        if (one.running) one.running->describe_state(now.emplace(one));
+        auto& step = steps.emplace_back(json::value_t::object).get_ref<json::object_t&>();
+        if (json* inner = write_step(one, now ? *now : static_cast<const record_state&>(one), numbers, step))
+            unwritten.emplace_back(one.inner.get(), inner);
+        return true;
+    });
+    whole.put_flag("flat", has_unreached && owner.loaded->is_flat);
 }
 
 } // namespace
 
-void require_between_ticks(const char* call) {
-    if (is_inside_any_scheduler())
-        wrong_state(std::string{call} + " was called from inside a script, while the world is in the middle "
-                                        "of a frame; set a flag, and do it between ticks");
+void event_numbers::add(const book& top) {
+    books_.emplace(&top, numbers_.size());
+    pooled_vector<const book*> books{&top};
+    for (std::size_t next = 0; next < books.size(); ++next)
+        walk_book(*books[next], [&](const record& one, record_place) {
+            if (!is_in_save(one)) return false;
+            const std::uint64_t later = one.place == record::standing::reached ? 0 : std::uint64_t{1} << 63U;
+            if (one.first_moment != 0) numbers_.push_back(one.first_moment | later);
+            if (has_number(one)) numbers_.push_back(one.moment | later);
+            if (has_saved_inner(one)) books.push_back(one.inner.get());
+            return true;
+        });
 }
 
-void event_numbers::add(journal_state& book) {
-    constexpr std::uint64_t unreached = std::uint64_t{1} << 63U;
-    walk_records(book, [&](step_record& record, const pooled_vector<step_record*>& around) {
-        if ((around.empty() ? book : *around.back()->inner).is_spent(record)) return false;
-        if (record.running) record.running->note_state();
-        if (!record.progress) add(record.moment | (record.reached ? 0 : unreached), record.number);
-        return has_saved_inner(record);
-    });
+void event_numbers::add(std::uint64_t moment) {
+    spawns_.emplace(moment, numbers_.size());
+    numbers_.push_back(moment);
 }
 
 void event_numbers::assign() {
-    // Journals that were adopted may share moments. Until now each number is the order in which it was added.
-    std::sort(events_.begin(), events_.end(),
-              [](auto a, auto b) { return a.first != b.first ? a.first < b.first : *a.second < *b.second; });
+    // Journals that were adopted may share moments, and then the order in which they were added counts.
+    pooled_vector<std::pair<std::uint64_t, std::size_t>> events;
+    events.reserve(numbers_.size());
+    for (const std::uint64_t moment : numbers_) events.emplace_back(moment, events.size());
+    if (!std::is_sorted(events.begin(), events.end())) std::sort(events.begin(), events.end());
     std::uint64_t count = 0;
-    for (const auto& event : events_) *event.second = ++count;
+    for (const auto& event : events) numbers_[event.second] = ++count;
 }
 
-json write_time(frame_time time) {
-    const std::int64_t whole = std::clamp(time.frames, -most_saved_frames, most_saved_frames);
-    if (time.part == 0 || whole != time.frames) return whole;
-    // A double holds the nine decimals of no more than six digits.
-    if (whole <= -1'000'000 || whole >= 1'000'000) return json::array({whole, time.part});
-    constexpr std::int64_t unit = frame_time::parts_per_frame;
-    return static_cast<double>(whole * unit + time.part) / unit;
-}
-
-json write_rate(frame_rate rate) {
-    return json::array({rate.numerator(), rate.denominator()});
-}
-
-void write_book(const journal_state& top, frame_rate rate, json& into) {
-    // The members of a JSON object stay where they are, so inner journals can be filled in later.
-    pooled_vector<std::pair<const journal_state*, json*>> unwritten{{&top, &into}};
-    while (!unwritten.empty()) {
-        const journal_state& book = *unwritten.back().first;
-        json& written = *unwritten.back().second;
-        unwritten.pop_back();
-
-        std::size_t count = 0;
-        book.records.for_each([&](const step_record&) { ++count; });
-        json::array_t steps;
-        steps.reserve(count);
-        std::size_t before_lap = 0;
-        book.records.for_each([&](const step_record& record) {
-            if (book.is_spent(record)) return;
-            if (!record.in_lap && before_lap == steps.size()) ++before_lap;
-            auto& step = steps.emplace_back(json::value_t::object).get_ref<json::object_t&>();
-            if (record.rate == rate)
-                write_fields(record, record, step);
-            else
-                write_fields(record, times_at(record, rate), step);
-            if (has_saved_inner(record)) unwritten.emplace_back(record.inner.get(), &step["inner"]);
-        });
-
-        written["steps"] = std::move(steps);
-        json& checkpoint = written["checkpoint"]; // null if there is none, so that a damaged key is noticed
-        if (book.loop.kept) {
-            checkpoint["value"] = *book.loop.kept;
-            checkpoint["after"] = before_lap;
-        }
-    }
-}
-
-json write_save(journal_state& book) {
-    event_numbers numbers;
-    numbers.add(book);
-    numbers.assign();
-    json saved;
-    write_book(book, book.run->rate, saved);
-    saved["coframe_journal"] = save_version;
-    saved["rate"] = write_rate(book.run->rate);
-    if (const auto flaw = find_flaw(saved, most_json_levels)) flaw->raise("the save");
-    return saved;
+void write_book(const book& top, const event_numbers& numbers, json& into) {
+    // The members of a JSON object stay where they are, so inner books can be filled in later.
+    unwritten_books unwritten{{&top, &into}};
+    const std::uint64_t* next_number = numbers.of(top);
+    for (std::size_t next = 0; next < unwritten.size(); ++next)
+        write_steps(*unwritten[next].first, next_number, *unwritten[next].second, unwritten);
 }
 
 } // namespace coframe::detail

@@ -1,22 +1,53 @@
 #include "driver.hpp"
 
+#include "assets.hpp"
+
 namespace coframe::detail {
 namespace {
 
-const char* explain(step_asset::sort what) noexcept {
-    if (what == step_asset::sort::gate)
-        return "the gate or semaphore has other holders than when it was saved; take holds through "
-               "j.acquire, and release them outside steps";
-    if (what == step_asset::sort::subscription)
-        return "the subscription is not as it was saved: the replay has notified its event, or a step "
-               "ended it";
-    return "the script that this step runs is in a scope whose pause or speed the save does not hold";
+using kind = load_problem_kind;
+
+const char* explain(record_asset::sort what) noexcept {
+    if (what == record_asset::sort::gate)
+        return "the gate or semaphore has other holders than when it was saved; take and release holds "
+               "outside steps";
+    if (what == record_asset::sort::subscription)
+        return "the subscription is not as it was saved: the replay has notified its event, or a step ended "
+               "it";
+    return "the script that this runs is in a scope whose pause or speed the save does not hold";
 }
 
-bool is_as_saved(const step_record& record, bool are_scopes_right) {
-    if (!record.asset || !record.asset_state) return true;
-    if (record.asset->what() == step_asset::sort::scope && !are_scopes_right) return true;
-    return record.asset->describe({"queue", record.name}) == *record.asset_state;
+bool is_as_saved(const record& one, bool are_scopes_right) {
+    if (!one.asset || !one.asset_state) return true;
+    if (one.asset->what() == record_asset::sort::scope && !are_scopes_right) return true; // said already
+    return *one.asset->describe() == **one.asset_state;
+}
+
+/// How the time of a callee's scope is rounded, which only a saved scope would get back by itself.
+void restore_phase(record& call) {
+    const nlohmann::json& details = *call.details;
+    if (!call.asset || !details.contains("phase") || !details["phase"].is_number_unsigned()) return;
+    const auto phase = details["phase"].get<std::uint64_t>();
+    if (phase < frame_time::parts_per_frame)
+        set_scope_phase(static_cast<scope_asset&>(*call.asset).home(), static_cast<std::uint32_t>(phase));
+}
+
+/// Gives the first record that the script should have come to and has not. No later load reports any of them.
+std::optional<std::string> report_unreached(const book& top) {
+    std::optional<std::string> first;
+    pooled_vector<record*> tails;
+    walk_books(top, [&](record& one) {
+        if (one.place == record::standing::reached) return true;
+        if (one.may_be_tail && one.place != record::standing::claimed) {
+            tails.push_back(&one);
+            return false;
+        }
+        if (!first && one.must_be_reached()) first = path_of(one);
+        one.is_reported = one.is_reported || one.must_be_reached();
+        return static_cast<bool>(one.branches);
+    });
+    for (record* tail : tails) tail->home->owner->forget(*tail);
+    return first;
 }
 
 } // namespace
@@ -24,89 +55,79 @@ bool is_as_saved(const step_record& record, bool are_scopes_right) {
 replay_driver::replay_driver(game_context& context, bool repeats_calls) noexcept : context_(context) {
     context_.repeats_calls = repeats_calls;
     context_.has_repeated = false;
-    context_.restarted.clear();
-    context_.loader = &queue_;
-}
-
-template <class Condition>
-void replay_driver::run_while(Condition is_due) noexcept {
-    for (auto next = queue_.next_rank(); next && is_due(*next); next = queue_.next_rank()) queue_.run_next();
+    context_.queue.begin_load();
 }
 
 void replay_driver::replay_before(std::uint64_t event) noexcept {
-    run_while([&](replay_rank next) {
-        return next.group == replay_queue::phase::replayed && next.minor_order < event;
-    });
+    context_.queue.run_until(replay_rank::phase::replayed, event);
 }
 
-void replay_driver::add(script_journal& script) {
-    scripts_.emplace_back(&script);
-    script.is_loading_ = true;
-    script.book_->run->await_replay();
+void replay_driver::add(script_journal& script) noexcept {
+    context_.queue.add(script.run_);
 }
 
-void replay_driver::replay() {
-    run_while([](replay_rank next) { return next.group < replay_queue::phase::restarted; });
-    queue_.for_each_new(
-        [&](const journal_run& run, std::string_view name) { new_steps_.emplace(&run, name); });
+void replay_driver::replay() noexcept {
+    context_.queue.run_until(replay_rank::phase::restarted);
 }
 
 void replay_driver::restart() noexcept {
-    run_while([](replay_rank next) { return next.group < replay_queue::phase::unrecorded; });
+    context_.queue.restart();
 }
 
 std::vector<replay_problem> replay_driver::judge(script_journal& script, bool has_ended,
                                                  bool are_scopes_right) const {
-    using kind = load_problem_kind;
-    std::vector<replay_problem> found;
+    journal_run& run = script.run_;
+    std::vector<replay_problem> problems;
     if (script.stray_)
-        found.push_back({kind::not_saved, std::string{*script.stray_},
-                         "its hold or subscription had outlived the step around it"});
+        problems.push_back({kind::not_saved, std::string{*script.stray_},
+                            "its hold or subscription had outlived the step around it"});
     script.stray_.reset();
-    if (script.loose_.has_unsaved_values())
-        found.push_back(
-            {kind::not_saved, "", "a subscription has values that are in no save; make it with j.subscribe"});
-    const bool has_other_holds = script.loose_.has_other_holds();
-    script.loose_.forget_save();
-    const auto new_step = new_steps_.find(script.book_->run.get());
-    const bool is_new = has_ended || new_step != new_steps_.end();
-    if (!script.is_loading_ && !is_new) return found;
+    if (run.loose.has_unsaved_values())
+        problems.push_back(
+            {kind::not_saved, "",
+             "a channel or a subscription has values that are in no save; keep the channel, or "
+             "subscribe in the script itself"});
+    const bool has_other_holds = run.loose.has_other_holds();
+    run.loose.forget_save();
+    replay_findings found = std::exchange(run.found, {});
+    if (std::exchange(script.had_diverged_, false)) found.new_step.reset();
+    if (!run.is_catching_up() && !has_ended) return problems;
 
-    std::optional<std::string> unreached;
-    walk_records(*script.book_, [&](const step_record& record, const pooled_vector<step_record*>& around) {
-        if (!record.reached && record.must_be_reached() && !unreached) unreached = path_of(record, around);
-        if (record.reached && !has_ended && !is_as_saved(record, are_scopes_right))
-            found.push_back({kind::not_saved, path_of(record, around), explain(record.asset->what())});
-        return record.reached;
-    });
-    if (unreached || is_new)
-        found.push_back(
-            {kind::diverged,
-             unreached                      ? *unreached
-             : new_step != new_steps_.end() ? new_step->second
-                                            : "",
-             "the script has taken another path than in the save: it decides on the world outside a "
-             "step, or has been changed without patched"});
+    if (!has_ended)
+        walk_books(run.records(), [&](record& one) {
+            if (one.kind == record_kind::call) restore_phase(one);
+            if (!is_as_saved(one, are_scopes_right))
+                problems.push_back({kind::not_saved, path_of(one), explain(one.asset->what())});
+            return one.place == record::standing::reached;
+        });
+    const std::optional<std::string> unreached = report_unreached(run.records());
+    if (unreached || found.new_step || has_ended)
+        problems.push_back(
+            {kind::diverged, unreached.value_or(std::string{found.new_step.value_or("")}),
+             "the script has taken another path than in the save: it decides on the world outside "
+             "once, or has been changed without patched"});
     else if (has_other_holds)
-        found.push_back({kind::not_saved, "",
-                         "the script has other holds on gates than when it was saved; take and release them "
-                         "outside steps"});
-
-    for (auto [next, end] = context_.restarted.equal_range(script.book_->run.get()); next != end; ++next)
-        found.push_back(
-            {kind::restarted, std::string{next->second},
-             "this step was under way and starts again; give it inner steps, or make it restartable"});
-    return found;
+        problems.push_back(
+            {kind::not_saved, "",
+             "the script has other holds on gates than when it was saved; take and release them "
+             "outside steps"});
+    if (found.unverified)
+        problems.push_back(
+            {kind::unverified, std::string{*found.unverified},
+             "this wait has no name and the save is from another release, so its recorded answer or "
+             "target may be another wait's; name it with journal::step"});
+    for (const pooled_string& place : found.restarted)
+        problems.push_back(
+            {kind::restarted, std::string{place},
+             "this step was under way and starts again, since no save can hold what it waits for; "
+             "make it restartable"});
+    return problems;
 }
 
 void replay_driver::finish() noexcept {
     if (std::exchange(is_finished_, true)) return;
-    context_.loader = nullptr;
-    queue_.finish_loading();
-    for (const ref<script_journal>& script : scripts_) {
-        script->is_loading_ = false;
-        script->book_->run->note_finish();
-    }
+    context_.repeats_calls = true;
+    context_.queue.end_replay();
 }
 
 } // namespace coframe::detail

@@ -30,10 +30,10 @@ public:
     void replay_before(std::uint64_t event) noexcept;
 
     /// For a script that had started, just before it is launched.
-    void add(script_journal& script);
+    void add(script_journal& script) noexcept;
 
     /// Brings each script to its place, but for the steps that start again.
-    void replay();
+    void replay() noexcept;
 
     /// Whether an animate could have repeated its call, and so have overwritten a loaded value.
     [[nodiscard]] bool has_repeated() const noexcept { return context_.has_repeated; }
@@ -50,13 +50,7 @@ public:
     void finish() noexcept;
 
 private:
-    template <class Condition>
-    void run_while(Condition is_due) noexcept;
-
     game_context& context_;
-    replay_queue queue_{true};
-    pooled_vector<ref<script_journal>> scripts_;
-    pooled_map<const journal_run*, std::string> new_steps_;
     bool is_finished_ = false;
 };
 

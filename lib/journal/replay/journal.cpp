@@ -1,104 +1,157 @@
 #include "../format/limits.hpp"
 #include "../records/format.hpp"
-#include "../records/journal_state.hpp"
+#include "journal_run.hpp"
+#include "named_step.hpp"
 
-#include <coframe/detail/memory/border.hpp>
-#include <coframe/detail/scheduler/strand_queries.hpp>
 #include <coframe/journal.hpp>
-#include <coframe/waits.hpp>
 
-namespace coframe {
+#include <cstring>
+#include <memory>
+
+// What the members of `journal` call.
+
+namespace coframe::detail {
 namespace {
 
-/// Sleeps like any other timed wait, so it costs nothing until it is due.
-class saved_sleep : public detail::plain_wait {
-public:
-    saved_sleep(detail::journal_step& step, length time) noexcept : step_(&step), time_(time) {}
+task<bool> run_patched(mark_label label) {
+    mark patch{label};
+    const bool is_known = co_await in_place<mark>{patch};
+    co_return !is_known || patch.replay<bool>();
+}
 
-    bool suspend(detail::promise_base& caller) const {
-        detail::strand& runner = *caller.runtime->current;
-        const std::optional<detail::frame_time> left = step_->plan(time_).left(runner);
-        detail::set_credit(runner, {});        // the plan has allowed for it
-        if (left) step_->begin_timed(nullptr); // the scheduler asks nobody about a wait that never ends
-        return detail::sleep(*caller.runtime, left);
-    }
-
-    void resume() const noexcept {}
-
-private:
-    detail::journal_step* step_;
-    length time_;
-};
-
-task<bool> run_patched(detail::step_request request) {
-    detail::journal_step step{std::move(request)};
-    const bool is_known = co_await detail::in_place<detail::journal_step>{step};
-    co_return is_known&& step.replay<bool>();
+checkpoint_loop::call place_in_loop(const strand& runner, track& line, const promise_base* loop,
+                                    call_site where) noexcept {
+    const bool is_direct =
+        loop && runner.leaf == loop && where.file && std::strcmp(where.file, loop->file) == 0;
+    return {&line, is_direct ? where.line : site_of(runner, loop).line, is_direct};
 }
 
 } // namespace
 
+mark_label::mark_label(std::string_view text, record_kind what, type_finder known)
+    : name(text), kind(what), types(known) {
+    if (!size_as_json(name)) bad_value("the name of step '" + excerpt(name) + "' is not UTF-8");
+}
+
+mark::~mark() {
+    delete step_;
+}
+
+bool mark::suspend(promise_base& caller) {
+    strand* runner = recorded_strand();
+    if (runner) step_ = named_step::begin_in(*runner, label_);
+    return step_ && step_->suspend(caller);
+}
+
+bool mark::resume() {
+    return step_ && step_->resume();
+}
+
+bool mark::arrive_at_once(bool has_result, call_site where) {
+    strand* runner = recorded_strand();
+    // No strand runs while a cancelled task is destroyed. In a replay its destructors have had their effects.
+    if (!runner) return !has_result && !running_task() && is_in_replay();
+    step_ = named_step::begin_in(*runner, label_);
+    return step_ && step_->arrive_at_once(where);
+}
+
+const nlohmann::json* mark::recorded_result(bool is_expected) {
+    return step_ ? step_->recorded_result(is_expected) : nullptr;
+}
+
+void mark::end_replay() noexcept {
+    if (step_) step_->end_replay();
+}
+
+void mark::begin_work() {
+    if (step_) step_->begin_work();
+}
+
+void mark::finish() noexcept {
+    if (step_) step_->finish(std::nullopt);
+}
+
+void mark::finish_with(owned_json result) noexcept {
+    step_->finish(std::move(result));
+}
+
+void mark::fail() {
+    if (step_) step_->fail();
+    throw;
+}
+
+next_label::next_label(const mark_label& label) noexcept : label_(label) {
+    const strand* runner = recorded_strand();
+    if (!runner) return;
+    leave_lane(*runner);
+    run_ = &journal_run::of(*runner);
+    run_->next_label = &label;
+}
+
+next_label::~next_label() {
+    if (run_ && run_->next_label == &label_) run_->next_label = nullptr;
+}
+
+bool is_recording() {
+    const strand* runner = recorded_strand();
+    if (!runner) return false;
+    const book& owner = journal_run::of(*runner).book_of(*runner);
+    journal_run::admit_mark(owner);
+    return owner.mode == book_mode::exact;
+}
+
+const nlohmann::json* last_checkpoint() {
+    const strand& runner = *recorded_strand();
+    const std::optional<owned_json>& kept = journal_run::of(runner).book_of(runner).loop.kept;
+    return kept ? &**kept : nullptr;
+}
+
+void begin_laps(owned_json value, call_site where) {
+    const strand& runner = *recorded_strand();
+    track& line = journal_run::of(runner).track_of(runner);
+    if (line.owner->loop.has_begun())
+        wrong_state(
+            "restore was called twice on one journal, which keeps one checkpoint; put the second loop in a "
+            "step of its own");
+    const promise_base* caller = users_task(runner);
+    line.owner->loop.begin(std::move(value), place_in_loop(runner, line, caller, where), caller);
+}
+
+void end_lap(owned_json value, call_site where) {
+    const strand& runner = *recorded_strand();
+    track& line = journal_run::of(runner).track_of(runner);
+    checkpoint_loop& loop = line.owner->loop;
+    if (!loop.has_begun())
+        wrong_state("checkpoint was called before restore, so nothing would read its value back");
+    for (const record* one = line.records.back(); one && one->serial > loop.lap_start();
+         one = line.records.before(*one))
+        if (one->kind == record_kind::subscribe && one->name && one->asset && one->asset->is_alive())
+            throw refusal(where, "a checkpoint would forget subscription '" + excerpt(*one->name) +
+                                     "', which lives on; subscribe before restore, or end it within the lap");
+    loop.end_lap(std::move(value), place_in_loop(runner, line, loop.frame, where));
+}
+
+} // namespace coframe::detail
+
+namespace coframe {
+
 task<bool> journal::patched(std::string_view name) {
-    return detail::hide("step", run_patched({book(), name, detail::step_kind::patched}));
+    return detail::hide("step", detail::run_patched({name, detail::record_kind::patched}));
 }
 
 task<> journal::wait(std::string_view name, length time) {
-    return detail::make_step({book(), name, detail::step_kind::wait},
-                             [time](detail::journal_step& running) { return saved_sleep{running, time}; });
-}
-
-nlohmann::json journal::save() const {
-    detail::require_between_ticks("save");
-    return detail::write_save(book_ ? *book_ : *detail::share_pooled<detail::journal_state>());
+    return detail::make_labelled({name, detail::record_kind::wait}, time);
 }
 
 journal journal::load(const nlohmann::json& saved) {
-    detail::refuse_inside_world("a journal");
+    static_cast<void>(detail::read_single_journal(saved, std::nullopt));
     journal loaded;
-    loaded.book_ = detail::read_save(saved);
+    loaded.loaded_ = detail::owned_json{saved};
     return loaded;
 }
 
 journal journal::load(std::istream& text) {
-    detail::refuse_inside_world("a journal");
-    return load(detail::parse_save(text));
-}
-
-std::vector<std::string> journal::unreplayed() const {
-    std::vector<std::string> names;
-    if (!book_) return names;
-    detail::walk_records(*book_, [&](const detail::step_record& record, const auto& around) {
-        if (!record.reached && record.must_be_reached()) names.push_back(detail::path_of(record, around));
-        return record.reached;
-    });
-    return names;
-}
-
-const std::shared_ptr<detail::journal_state>& journal::book() {
-    detail::refuse_inside_world("a journal");
-    if (!book_) book_ = detail::share_pooled<detail::journal_state>();
-    return book_;
-}
-
-detail::journal_state& journal::book_of_caller() {
-    detail::journal_state& own = *book();
-    if (const detail::strand* caller = own.run->running_strand())
-        if (detail::journal_step* outer = own.run->step_around(caller); outer && outer->is_around(own))
-            return *outer->inner_book();
-    return own;
-}
-
-const nlohmann::json* journal::kept_value() {
-    const std::optional<nlohmann::json>& kept = book_of_caller().loop.kept;
-    return kept ? &*kept : nullptr;
-}
-
-void journal::begin_laps(nlohmann::json value) {
-    book_of_caller().loop.begin(std::move(value), book_->run->running_strand());
-}
-
-void journal::end_lap(nlohmann::json value, detail::call_site where) {
-    book_of_caller().loop.end_lap(std::move(value), book_->run->running_strand(), where);
+    return load(*detail::owned_json{detail::parse_save(text)});
 }
 
 } // namespace coframe

@@ -1,144 +1,181 @@
 #include "journal_run.hpp"
 
 #include "../format/limits.hpp"
-#include "../records/journal_state.hpp"
 
 #include <coframe/detail/scheduler/strand_queries.hpp>
+#include <coframe/detail/waits/joins.hpp>
 
 #include <algorithm>
 
 namespace coframe::detail {
 namespace {
 
-journal_error mixed_step(call_site where, const journal_step& step) {
+const branch* branch_around(const strand* runner) noexcept {
+    while (runner && runner->slot != strand::no_slot) runner = enclosing(*runner);
+    return static_cast<const branch*>(runner);
+}
+
+std::uint32_t index_of(const branch& own) noexcept {
+    return static_cast<std::uint32_t>(&own - own.parent->branches);
+}
+
+fork_run& fork_of(const branch& own) noexcept {
+    return static_cast<fork_run&>(*own.parent->note);
+}
+
+/// A branch that uses its track for the first time also learns where it stands.
+track& enter_branch(const branch& own) {
+    fork_run& fork = fork_of(own);
+    track& line = fork.branch_at(index_of(own));
+    if (line.arm == 0 && fork.entry) {
+        const track& parent = *fork.entry->home;
+        line.arm = (parent.arm * 1'000'003 + index_of(own) + 1) & track::largest_arm;
+        line.is_in_race = parent.is_in_race || own.parent->policy != &join_rule::last;
+        line.doomed_calls = parent.doomed_calls;
+    }
+    return line;
+}
+
+journal_error mixed_step(const book& owner, call_site where) {
     return refusal(where,
-                   "a wait is directly in step '" + excerpt(step.name()) +
-                       "', which has inner steps, so a load would wait again; put it in a step of its own");
+                   "step '" + excerpt(*owner.outer->name) +
+                       "' has a wait that no save can hold, so a load starts it again, and would repeat the "
+                       "marks inside it; put that wait in a step of its own");
 }
 
 } // namespace
 
-journal_error refusal(call_site where, const std::string& why) {
-    const std::string place =
-        where.file ? std::string{where.file} + ':' + std::to_string(where.line) + ": " : "";
-    return journal_error{"coframe: " + place + "in a saved script, " + why};
+void journal_run::open(ref<game_context> shared, ref<book> records) noexcept {
+    context_ = std::move(shared);
+    records_ = std::move(records);
 }
 
-call_site place_of(const strand& runner) noexcept {
-    call_site made{nullptr, 0}; // where one of coframe's own tasks was made
-    for (const strand* around = &runner; around; around = enclosing(*around)) {
-        for (const promise_base* task = around->leaf; task; task = task->parent) {
-            if (!task->is_hidden) return {task->file, task->line};
-            if (task->file && !made.file) made = {task->file, task->line};
-        }
+track& journal_run::base_track_of(const strand& runner) {
+    const branch* known = branch_around(&runner);
+    if (!known) return records_->root;
+    if (known->parent->note) return enter_branch(*known);
+
+    pooled_vector<const branch*> unnoted;
+    for (; known && !known->parent->note; known = branch_around(known->parent->forker))
+        unnoted.push_back(known);
+    track* line = known ? &enter_branch(*known) : &records_->root;
+    for (; !unnoted.empty(); unnoted.pop_back()) {
+        join& combinator = *unnoted.back()->parent;
+        combinator.note = ref<counted>{begin_fork(*line->innermost, *combinator.forker).get()};
+        line = &enter_branch(*unnoted.back());
     }
-    return made;
+    return *line;
 }
 
-void journal_run::enter(const strand& runner) noexcept {
-    if (running_strand() == &runner) return;
-    own_.leave_scheduler();
-    home_ = home_of(runner);
-    rate = rate_of(runner);
-}
-
-const strand* journal_run::running_strand() const noexcept {
-    return home_ ? strand_running_in(*home_) : nullptr;
-}
-
-void journal_run::join_game(ref<game_context> context) noexcept {
-    game_ = std::move(context);
-    game_->moments = std::max(game_->moments, moments_);
-}
-
-void journal_run::note_held() noexcept {
-    if (stage_ == replay_stage::loaded) stage_ = replay_stage::replaying;
-}
-
-void journal_run::note_finish() noexcept {
-    stage_ = replay_stage::live;
-    is_permitted_ = in_effect_ = false;
-}
-
-bool journal_run::is_replaying() noexcept {
-    if (stage_ == replay_stage::replaying && !queue().is_catching_up()) stage_ = replay_stage::live;
-    return stage_ != replay_stage::live;
-}
-
-void journal_run::open(journal_step& step) {
-    step.outer_ = std::exchange(open_steps_[&step.waiting()], &step);
-    step.is_open_ = true;
-}
-
-void journal_run::close(journal_step& step) noexcept {
-    if (!std::exchange(step.is_open_, false)) return;
-    const auto found = open_steps_.find(&step.waiting());
-    COFRAME_ASSERT(found != open_steps_.end() && found->second == &step);
-    if (step.outer_)
-        found->second = step.outer_;
+ref<fork_run> journal_run::begin_fork(track& line, const strand& forker) {
+    book& owner = *line.owner;
+    owner.frame = nullptr;
+    if (owner.mode != book_mode::exact) return ref<fork_run>{new fork_run{owner, nullptr}};
+    record* fork = owner.loaded ? owner.loaded->claim_next(line, {record_kind::branches}) : nullptr;
+    if (fork)
+        owner.reach(line, *fork);
     else
-        open_steps_.erase(found);
+        fork = &owner.append(line, record_kind::branches);
+    if (owner.loop.has_begun()) fork->site = site_of(forker, owner.loop.frame);
+    return fork->branches;
 }
 
-journal_step* journal_run::step_around(const strand* runner) const noexcept {
-    if (open_steps_.empty()) return nullptr;
-    for (; runner; runner = enclosing(*runner))
-        if (const auto found = open_steps_.find(runner); found != open_steps_.end()) return found->second;
-    return nullptr;
-}
-
-void journal_run::note_restart(const journal_step& step) {
-    pooled_string path{step.name()};
-    for (const journal_step* inner = &step;;) {
-        inner = inner->outer_ ? inner->outer_ : step_around(enclosing(inner->waiting()));
-        if (!inner) break;
-        path.insert(0, 1, '/').insert(0, inner->name());
+const book& journal_run::book_of(const strand& runner) const noexcept {
+    for (const branch* own = branch_around(&runner); own; own = branch_around(own->parent->forker)) {
+        if (!own->parent->note) continue;
+        const auto found_track = fork_of(*own).tracks.find(index_of(*own));
+        return found_track == fork_of(*own).tracks.end() ? *fork_of(*own).owner
+                                                         : *found_track->second.innermost->owner;
     }
-    game_->restarted.emplace(this, std::move(path));
+    return *records_->root.innermost->owner;
 }
 
-bool journal_run::is_checked(const strand& runner) const noexcept {
-    if (!game_) return false;
-    const journal_step* around = step_around(&runner);
-    return !around || !around->is_restartable_;
+void journal_run::admit_unsaved_wait(book& owner, const strand& runner, const std::string& why) const {
+    if (!owner.outer) throw refusal(place_of(runner), why);
+    if (owner.marks() != 0 || owner.loop.has_begun()) throw mixed_step(owner, place_of(runner));
+    owner.mode = book_mode::starts_over;
+    owner.unsaved_wait = place_of(runner);
 }
 
-void journal_run::check_wait(const strand& runner, wait_sort sort, std::string_view kind) {
-    if (std::exchange(is_permitted_, false) || kind == "lap") return;
-    // A state machine counts its changes towards the limit for runaways with a wait that takes no time.
-    if (runner.leaf && runner.leaf->is_hidden && runner.leaf->function &&
-        std::string_view{runner.leaf->function} == "run_states")
-        return;
-    journal_step* around = step_around(&runner);
-    if (around && around->is_restartable_) return;
-
-    const call_site where = place_of(runner);
-    if (sort == wait_sort::length || kind == "animation")
-        throw refusal(where,
-                      "a length, a timeout or an animation is not the journal's, so a load would begin "
-                      "it again; use j.wait, j.tween or j.animate, or put it in j.restartable");
-    if (!around)
-        throw refusal(where, "a wait is outside a step, so a load would wait again; put it in j.step");
-    if (around->record_->inner && !around->record_->inner->records.empty()) throw mixed_step(where, *around);
-    if (around->waited_in_) return;
-    around->waited_in_ = where.file ? where.file : "a script";
-    around->waited_at_ = where.line;
+void journal_run::admit_mark(const book& owner) {
+    if (owner.level > most_levels)
+        past_limit("journals are nested more than 256 levels deep, at step '" + excerpt(*owner.outer->name) +
+                   "'");
+    if (owner.mode == book_mode::starts_over) throw mixed_step(owner, owner.unsaved_wait);
 }
 
-void journal_run::check_inner_step(const journal_step& outer) const {
-    if (outer.waited_in_) throw mixed_step({outer.waited_in_, outer.waited_at_}, outer);
+void journal_run::admit_wait(const book& owner, const strand& runner) const {
+    if (context_->release) return;
+    for (const book* around = &owner; around; around = around->outer ? around->outer->home->owner : nullptr) {
+        // A step with no marks in it names its one question.
+        if (around->answers() > (around->outer && around->marks() == 0 ? 1U : 0U))
+            throw refusal(
+                place_of(runner),
+                "an earlier answer has no name, so after a patch a load could give it to another question; "
+                "put its wait in journal::step, or call set_release");
+    }
 }
 
-void journal_run::note_stray(const step_record& record) noexcept {
-    if (!game_) return;
-    static_cast<void>(first_stray());
-    // Without memory the save goes without this warning.
-    static_cast<void>(exception_from([&] { strays_.push_back({record.name, record.asset}); }));
+void journal_run::tell_of_size(strand& runner) noexcept {
+    has_told_of_size_ = true;
+    if (is_catching_up_) return; // the game that was saved has told
+    report_failure(runner, exception_from([&] {
+                       throw refusal(
+                           place_of(runner),
+                           "the journal has passed 10,000 records, and its saves grow with it; give the "
+                           "loop a checkpoint, or write it with repeated. The script goes on");
+                   }));
 }
 
-const pooled_string* journal_run::first_stray() noexcept {
-    std::erase_if(strays_, [](const stray& one) { return !one.asset->is_alive(); });
-    return strays_.empty() ? nullptr : &strays_.front().name;
+void journal_run::note_strays(book& inner) noexcept {
+    while (record* one = inner.find_live_asset(inner.root, 0, UINT64_MAX)) {
+        one->link<of_book>::unlink();
+        std::erase_if(strays_, [](const stray& old) { return !old.asset->is_alive(); });
+        // Without memory the save goes without this warning.
+        static_cast<void>(
+            exception_from([&] { strays_.push_back({one->name.value_or(*inner.outer->name), one->asset}); }));
+    }
+}
+
+const pooled_string* journal_run::first_stray() const noexcept {
+    const auto alive =
+        std::find_if(strays_.begin(), strays_.end(), [](auto& one) { return one.asset->is_alive(); });
+    return alive == strays_.end() ? nullptr : &alive->name;
+}
+
+void journal_run::stop_catching_up() noexcept {
+    unlink();
+    is_catching_up_ = false;
+}
+
+bool journal_run::expects_record(const book& owner) const noexcept {
+    return is_catching_up_ && owner.loaded;
+}
+
+bool journal_run::may_pass_length() noexcept {
+    if (context_->queue.has_restarted() || passed_lengths_ == most_passed_lengths) return false;
+    ++passed_lengths_;
+    return true;
+}
+
+void journal_run::note_new_step(const track& line, std::string_view name) noexcept {
+    passed_lengths_ = most_passed_lengths;
+    if (found.new_step || !is_catching_up_ || context_->queue.has_restarted()) return;
+    found.new_step.emplace();
+    static_cast<void>(exception_from([&] {
+        if (const record* outer = line.owner->outer) found.new_step->append(path_of(*outer)).push_back('/');
+        found.new_step->append(name);
+    }));
+}
+
+void journal_run::note_unverified(const record& one) noexcept {
+    if (found.unverified || !is_catching_up_ || !context_->is_other_release) return;
+    found.unverified.emplace();
+    static_cast<void>(exception_from([&] { found.unverified->append(path_of(one)); }));
+}
+
+void journal_run::note_restart(const record& one) {
+    if (is_catching_up_) found.restarted.emplace_back(path_of(one));
 }
 
 } // namespace coframe::detail

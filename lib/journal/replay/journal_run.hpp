@@ -1,107 +1,113 @@
 #pragma once
 
-#include "replay_queue.hpp"
+#include "../records/book.hpp"
+#include "game_context.hpp"
+#include "loose_ends.hpp"
+#include "places.hpp"
 
-#include <coframe/detail/scheduler/call_site.hpp>
-#include <coframe/detail/scheduler/replay.hpp>
-#include <coframe/journal_error.hpp>
-
-#include <optional>
-#include <string>
+#include <coframe/detail/journal/mark.hpp>
 
 namespace coframe::detail {
 
-/// What the journals of a whole game share.
-struct game_context : counted {
-    std::uint64_t moments = 0;
-    error_types errors;
-    std::optional<pooled_string> release; // from set_release
-    bool is_other_release = false;        // whether the save that was last loaded is another release's
-    std::uint64_t frame_offset = 0;       // the game's frame less the scheduler's, modulo 2^64
-    replay_queue* loader = nullptr;       // while the game is being loaded
-    bool repeats_calls = true;            // of animates, in that load
-    bool has_repeated = false;
-
-    /// The paths of the steps that started again in that load, and should not have.
-    std::multimap<const journal_run*, pooled_string, std::less<>,
-                  pooled_allocator<std::pair<const journal_run* const, pooled_string>>>
-        restarted;
+/// What a replay has met in one script, for the load to report.
+struct replay_findings {
+    std::optional<pooled_string> new_step; // the first wait or mark that the save does not have
+    std::optional<pooled_string> unverified;
+    pooled_vector<pooled_string> restarted;
 };
 
-/// The error for something that would go wrong in a replay.
-[[nodiscard]] journal_error refusal(call_site where, const std::string& why);
-
-/// The innermost place in the user's code that the strand has come to.
-[[nodiscard]] call_site place_of(const strand& runner) noexcept;
-
-/// One run of one script: what its journal shares with the inner ones.
-class journal_run {
+/// One run of one saved script: its records, where each of its strands writes, and the rules of first play.
+/// The link is for the queue's list of those that are catching up.
+class journal_run : public link<> {
 public:
-    /// Notes the scheduler that a step is running in.
-    void enter(const strand& runner) noexcept;
+    /// A journal with more records than this tells on_error.
+    static constexpr std::size_t many_records = 10'000;
 
-    /// Null unless a strand of the journal's scheduler is running.
-    [[nodiscard]] const strand* running_strand() const noexcept;
+    /// The journal of the running strand's script, which must have one.
+    [[nodiscard]] static journal_run& of(const strand& runner) noexcept;
 
-    /// Makes it a script of a whole game, whose rules are stricter.
-    void join_game(ref<game_context> context) noexcept;
-    [[nodiscard]] game_context* game() const noexcept { return game_.get(); }
-    [[nodiscard]] const error_types& errors() const noexcept { return game_ ? game_->errors : no_errors_; }
-    [[nodiscard]] std::uint64_t next_moment() noexcept { return ++(game_ ? game_->moments : moments_); }
-    [[nodiscard]] replay_queue& queue() noexcept { return game_ && game_->loader ? *game_->loader : own_; }
+    void open(ref<game_context> shared, ref<book> records) noexcept;
+    [[nodiscard]] game_context& context() const noexcept { return *context_; }
+    [[nodiscard]] book& records() const noexcept { return *records_; }
+    [[nodiscard]] std::uint64_t next_moment() const noexcept { return ++context_->moments; }
 
-    // A replay lasts from the load until nothing is held back, or until a step has finished for real.
-    void await_replay() noexcept { stage_ = replay_stage::loaded; }
-    void note_held() noexcept;
-    void note_finish() noexcept;
-    [[nodiscard]] bool is_replaying() noexcept;
+    /// The track of the branch that the strand is in, or else the script's. Its `innermost` is where the
+    /// strand writes. The combinators around the strand get their records here, when they first need them.
+    [[nodiscard]] track& base_track_of(const strand& runner);
+    [[nodiscard]] track& track_of(const strand& runner) { return *base_track_of(runner).innermost; }
 
-    // The steps that are awaiting their work.
-    void open(journal_step& step);
-    void close(journal_step& step) noexcept;
-    [[nodiscard]] journal_step* step_around(const strand* runner) const noexcept;
+    /// The book that the strand writes in. It changes nothing.
+    [[nodiscard]] const book& book_of(const strand& runner) const noexcept;
 
-    /// For an open step that starts again in a whole game's load.
-    void note_restart(const journal_step& step);
+    /// Whether what the running strand does now is part of an effect, or of a wait's own function. Its marks
+    /// then need no record.
+    [[nodiscard]] bool is_in_callback(const strand& runner) const noexcept {
+        return callbacks != 0 || runner.wait;
+    }
 
-    // The rules for a script of a whole game.
+    // The rules of first play. Each throws journal_error for what would go wrong in a replay.
 
-    /// Whether they hold where the strand is.
-    [[nodiscard]] bool is_checked(const strand& runner) const noexcept;
+    /// For a wait that no save can hold. `why` goes on from "in a saved script, ".
+    void admit_unsaved_wait(book& owner, const strand& runner, const std::string& why) const;
+    static void admit_mark(const book& owner);
+    void admit_wait(const book& owner, const strand& runner) const;
 
-    /// The next wait is the journal's own.
-    void permit_wait() noexcept { is_permitted_ = true; }
-    void begin_effect() noexcept { in_effect_ = true; }
-    [[nodiscard]] bool is_in_effect() const noexcept { return in_effect_; }
+    /// Tells on_error, once, if the book has grown large.
+    void note_size(const book& owner, strand& runner) noexcept {
+        if (owner.size() > many_records && !has_told_of_size_) tell_of_size(runner);
+    }
 
-    /// Each throws journal_error for what would go wrong in a replay.
-    void check_wait(const strand& runner, wait_sort sort, std::string_view kind);
-    void check_inner_step(const journal_step& outer) const;
+    /// For a step that is about to lose its inner book, and with it the way to give back a hold that lives
+    /// on.
+    void note_strays(book& inner) noexcept;
 
-    /// A hold or a subscription has outlived its record, so a load would not give it back.
-    void note_stray(const step_record& record) noexcept;
+    /// The name of such a hold or subscription, or null.
+    [[nodiscard]] const pooled_string* first_stray() const noexcept;
 
-    /// The name of such a step, or null.
-    [[nodiscard]] const pooled_string* first_stray() noexcept;
+    // The replay.
 
-    frame_rate rate = 60; // of the save, until a step runs
+    /// From its load until all that it had done has been replayed.
+    [[nodiscard]] bool is_catching_up() const noexcept { return is_catching_up_; }
+    void begin_catching_up() noexcept { is_catching_up_ = true; }
+    void stop_catching_up() noexcept;
+
+    /// Whether a wait or mark of that book ought to have a record.
+    [[nodiscard]] bool expects_record(const book& owner) const noexcept;
+
+    /// Counts a length that has no record, and takes no time since the save had gone beyond it. False if the
+    /// script may have left the saved path, and so has to wait.
+    [[nodiscard]] bool may_pass_length() noexcept;
+
+    void note_new_step(const track& line, std::string_view name) noexcept;
+    void note_on_path() noexcept { passed_lengths_ = 0; }
+    void note_unverified(const record& one) noexcept;
+    void note_restart(const record& one);
+
+    replay_findings found;
+    loose_ends loose;
+    const mark_label* next_label = nullptr;
+    const promise_base* own_wait = nullptr; // the hidden task whose next wait is the journal's own doing
+    unsigned callbacks = 0;                 // effects, and functions of waits, that are running
+    unsigned effects = 0;
+    std::size_t unrecorded_steps = 0; // those that a replay has held back, until their turns
 
 private:
     struct stray {
         pooled_string name;
-        ref<step_asset> asset;
+        ref<record_asset> asset;
     };
 
-    ref<game_context> game_;
-    ref<scope_state> home_;
-    replay_queue own_;
-    error_types no_errors_;
-    std::uint64_t moments_ = 0;
-    pooled_map<const strand*, journal_step*> open_steps_; // the innermost on each strand
+    void tell_of_size(strand& runner) noexcept;
+    [[nodiscard]] ref<fork_run> begin_fork(track& line, const strand& forker);
+
+    static constexpr std::size_t most_passed_lengths = 100'000;
+
+    ref<game_context> context_;
+    ref<book> records_;
     pooled_vector<stray> strays_;
-    enum class replay_stage : std::uint8_t { loaded, replaying, live } stage_ = replay_stage::live;
-    bool is_permitted_ = false;
-    bool in_effect_ = false;
+    std::size_t passed_lengths_ = 0; // since the last record that it took
+    bool is_catching_up_ = false;
+    bool has_told_of_size_ = false;
 };
 
 } // namespace coframe::detail

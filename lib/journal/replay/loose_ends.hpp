@@ -10,8 +10,8 @@
 
 namespace coframe::detail {
 
-/// The subscriptions and the holds on gates that a saved script has got past its journal. A save cannot bring
-/// them back, but it notes enough to tell whether the replay has. Each leaves by being destroyed.
+/// The channels, subscriptions and holds on gates that a saved script has got past its journal. A save cannot
+/// bring them back, but it notes enough to tell whether the replay has. Each leaves by being destroyed.
 class loose_ends {
 public:
     void add(mailbox& subscription) noexcept { subscriptions_.push_back(subscription); }

@@ -1,54 +1,213 @@
 #include "script_journal.hpp"
 
-namespace coframe::detail {
+#include "assets.hpp"
+#include "wait_step.hpp"
 
-struct journal_book_access {
-    static std::shared_ptr<journal_state>& of(journal& progress) noexcept { return progress.book_; }
+#include <coframe/detail/waits/joins.hpp>
+
+#include <algorithm>
+
+namespace coframe::detail {
+namespace {
+
+/// The step of what a script does at once, and without an effect: subscribing, or entering a state.
+class prompt_step final : public journal_step {
+public:
+    prompt_step(journal_run& run, strand& runner, track& line, record_kind what, const mark_label* label)
+        : journal_step(run, runner, line, what, label) {
+        is_at_once_ = true;
+        if (runner.leaf == owner().loop.frame) site_.line = 0;
+    }
+    ~prompt_step() { leave(); }
+
+    /// Gives its record, which is as it was loaded if it has an outcome.
+    record& arrive() {
+        if (label_) claim_named();
+        if (label_ && !record_ && owner().loaded)
+            record_ = owner().loaded->claim_anywhere(line_, name(), false);
+        if (!label_ && owner().loaded)
+            record_ = owner().loaded->claim_next(line_, {kind_, kind_ == record_kind::state});
+        if (record_ && record_->kind != kind_) refuse_kind();
+        if (record_ && !has_outcome()) owner().forget(*std::exchange(record_, nullptr));
+        if (!record_ && label_ && run_.expects_record(owner())) run_.note_new_step(line_, name());
+        take_up();
+        return *record_;
+    }
+
+    using journal_step::attach;
+    void finish() noexcept { close(record_stage::finished); }
+    void describe_state(record_state&) const override {}
+
+private:
+    void settle() noexcept override {}
 };
 
-void script_journal::open(ref<game_context> context, journal old) {
-    std::shared_ptr<journal_state>& book = journal_book_access::of(old);
-    if (!book) book = share_pooled<journal_state>();
-    if (book.use_count() != 1 || book->level() != 1 || book->run->game())
-        bad_value("adopt needs a journal that no script is using");
-    book->run->join_game(std::move(context));
-    journal_book_access::of(progress_) = book_ = book;
+/// A timeout's branch has no task unless it needs one, as it does to be recorded.
+void give_timer_a_task(timed_join& branches) {
+    task<> timer = as_task(branches.limit);
+    branches.storage[1].leaf = &task_access::release<void>(timer, nullptr);
+}
+
+/// Whether the strand's wait is all the work of the step whose book that is.
+bool is_whole_step(const book& owner, const strand& runner) noexcept {
+    const promise_base* task = runner.leaf;
+    for (int between = 2; between != 0 && task && task != owner.frame && task->is_hidden; --between)
+        task = task->parent;
+    return task && task == owner.frame;
+}
+
+std::string explain_unsaved(const type_tag* unknown) {
+    if (unknown)
+        return "a wait carries a type that no save can hold yet; call define_type<" + name_of(*unknown) +
+               ">()";
+    return "no save can hold this wait, so a load would not go on from it; put it in journal::restartable, "
+           "or in a "
+           "journal::step of its own. A state machine must be kept";
+}
+
+} // namespace
+
+journal_run& journal_run::of(const strand& runner) noexcept {
+    return static_cast<script_journal*>(recorder_of(runner))->run_;
+}
+
+void script_journal::open(ref<game_context> context, const journal& old) {
+    const bool is_adopted = !old.loaded_->is_null();
+    ref<book> records =
+        is_adopted ? read_single_journal(*old.loaded_, context->rate) : ref<book>{new book{nullptr}};
+    if (records->root.loaded || (records->loaded && !records->loaded->by_arm.empty()))
+        run_.begin_catching_up();
+    run_.open(std::move(context), std::move(records));
 }
 
 void script_journal::read(ref<game_context> context, const save_field& saved, frame_rate rate,
                           event_reader& events) {
     if (const auto stray = saved.find("stray")) stray_.emplace(stray->text());
-    loose_.read(saved);
-    journal_book_access::of(progress_) = book_ = read_book(saved, rate, events);
-    book_->run->join_game(std::move(context));
+    had_diverged_ = saved.has_flag("diverged");
+    run_.loose.read(saved);
+    ref<book> records = read_book(saved, rate, context->rate, events);
+    run_.open(std::move(context), std::move(records));
 }
 
-void script_journal::add_events(event_numbers& numbers) const {
-    numbers.add(*book_);
-}
-
-void script_journal::write(nlohmann::json& saved, frame_rate rate, const event_numbers&) const {
+void script_journal::write(nlohmann::json& saved, const event_numbers& numbers) const {
     auto& fields = saved.get_ref<nlohmann::json::object_t&>();
-    if (const pooled_string* stray = stray_ ? &*stray_ : book_->run->first_stray())
-        fields.emplace("stray", std::string{*stray});
-    loose_.write(fields, book_->run->is_replaying());
-    write_book(*book_, rate, saved);
+    if (const pooled_string* stray = stray_ ? &*stray_ : run_.first_stray())
+        fields.emplace("stray", std::string_view{*stray});
+    if (had_diverged_ || (run_.unrecorded_steps != 0 && !run_.is_catching_up()))
+        fields.emplace("diverged", true);
+    run_.loose.write(fields, run_.is_catching_up());
+    write_book(run_.records(), numbers, saved);
 }
 
 bool script_journal::allows_effects(const strand& runner) const noexcept {
-    return book_->run->is_in_effect() || !book_->run->is_checked(runner);
+    return run_.effects != 0 || run_.book_of(runner).mode == book_mode::restartable;
 }
 
-void script_journal::check_wait(const strand& runner, wait_sort sort, std::string_view wait_kind) {
-    book_->run->check_wait(runner, sort, wait_kind);
+promise_base* script_journal::on_wait(strand& runner, wait_sort sort, waiter* wait) {
+    const wait_form form = wait && sort == wait_sort::other ? wait->form() : wait_form::opaque;
+    if (form == wait_form::none) return nullptr;
+    if (std::exchange(run_.own_wait, nullptr) == runner.leaf) return nullptr;
+    if (wait && sort == wait_sort::length) {
+        if (run_.book_of(runner).mode == book_mode::exact) give_timer_a_task(static_cast<timed_join&>(*wait));
+        return nullptr;
+    }
+
+    const mark_label* label = std::exchange(run_.next_label, nullptr);
+    track& line = run_.track_of(runner);
+    book& owner = *line.owner;
+    const bool is_whole = owner.frame && is_whole_step(owner, runner);
+    owner.frame = nullptr;
+    owner.starts_again = owner.starts_again && is_whole;
+    if (label) journal_run::admit_mark(owner);
+
+    const known_types types{&context().types, label && label->types ? label->types : owner.types};
+    wait_shape shape{sort == wait_sort::length ? record_kind::wait : record_kind::frame,
+                     sort != wait_sort::length};
+    const type_tag* unknown = nullptr;
+    if (wait && form != wait_form::opaque) {
+        json_port check{value_port::mode::check, types};
+        wait->carry(check);
+        shape = {kind_of_wait(form), check.has_value};
+        unknown = check.unknown_type();
+    }
+    const bool can_be_saved = !wait || (form != wait_form::opaque && !unknown);
+    if (owner.mode != book_mode::exact) {
+        // A restartable that is one wait for the world has nothing to start again.
+        const bool stays_exact = owner.mode == book_mode::restartable && is_whole &&
+                                 is_untimed_wait(shape.kind) && form != wait_form::interrupt && !label;
+        if (!stays_exact || !can_be_saved) return nullptr;
+    } else if (!can_be_saved) {
+        run_.admit_unsaved_wait(owner, runner, explain_unsaved(unknown));
+        return nullptr;
+    }
+    if (!run_.is_catching_up()) run_.admit_wait(owner, runner);
+    return stand_in_for(
+        {&run_, &runner, &line, wait, form, shape, runner.leaf->runtime->sleep_time, label, types});
 }
 
-void script_journal::note_subscription(const strand& runner, counted& box) noexcept {
-    if (book_->run->is_checked(runner)) loose_.add(static_cast<mailbox&>(box));
+void script_journal::on_subscribe(strand& runner, counted& box, void (*carry)(value_port&)) {
+    auto& subscription = static_cast<mailbox&>(box);
+    const mark_label* label = std::exchange(run_.next_label, nullptr);
+    track& line = run_.track_of(runner);
+    if (line.owner->mode == book_mode::restartable) return;
+    if (label) journal_run::admit_mark(*line.owner);
+    const known_types types{&context().types, label ? label->types : nullptr};
+    json_port check{value_port::mode::check, types};
+    carry(check);
+    if (check.unknown_type() || run_.is_in_callback(runner) || line.owner->mode != book_mode::exact)
+        return run_.loose.add(subscription);
+
+    const ref<subscription_asset> asset{new subscription_asset{subscription, carry, types}};
+    prompt_step step{run_, runner, line, record_kind::subscribe, label};
+    const record& own = step.arrive();
+    step.attach(*asset);
+    if (own.asset_state) asset->fill(**own.asset_state);
+    subscription.mark_saved();
+    step.finish();
 }
 
-void script_journal::note_hold(const strand& runner, counted* claim) noexcept {
-    if (book_->run->is_checked(runner)) loose_.add(static_cast<gate_claim*>(claim));
+void script_journal::on_hold(strand& runner, counted* claim) noexcept {
+    if (run_.book_of(runner).mode != book_mode::restartable) run_.loose.add(static_cast<gate_claim*>(claim));
+}
+
+void script_journal::on_lap(strand& runner, const lap_start& lap) {
+    track& line = run_.track_of(runner);
+    book& owner = *line.owner;
+    owner.frame = nullptr;
+    if (owner.mode != book_mode::exact) return;
+
+    // The loops that began after this one have ended by now.
+    const std::uint64_t locals = sum_of_locals(runner, lap.function, lap.function_size);
+    const auto own = std::find_if(line.loops.begin(), line.loops.end(),
+                                  [&](auto& loop) { return loop.frame == runner.leaf; });
+    const bool goes_on = own != line.loops.end() && !lap.is_first;
+    line.loops.erase(goes_on ? own + 1 : own, line.loops.end());
+    if (goes_on)
+        line.loops.back().begin_next_lap(line, locals);
+    else
+        line.loops.emplace_back(runner.leaf, line, locals);
+    if (!lap.state) return;
+
+    const known_types types{&context().types, nullptr};
+    const value_name name{"state of a machine"};
+    prompt_step step{run_, runner, line, record_kind::state, nullptr};
+    record& entered = step.arrive();
+    if (entered.result) {
+        json_port port{**entered.result, types};
+        port.run(name, lap.carry);
+        *lap.state = std::move(port.loaded);
+    } else {
+        json_port port{value_port::mode::write, types};
+        port.item = lap.state->get();
+        port.run(name, lap.carry);
+        entered.result = port.take();
+    }
+    step.finish();
+}
+
+std::string_view script_journal::step_around(const strand& runner) const noexcept {
+    const record* step = run_.book_of(runner).outer;
+    return step && step->name ? std::string_view{*step->name} : std::string_view{};
 }
 
 } // namespace coframe::detail

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "../records/format.hpp"
-#include "../records/journal_state.hpp"
-#include "loose_ends.hpp"
+#include "journal_run.hpp"
 
 #include <coframe/journal.hpp>
 
@@ -14,43 +13,55 @@ namespace coframe::detail {
 
 class replay_driver;
 
-/// The journal of one saved script, as its game sees it. It is also that script's watcher.
-class script_journal : public script_watcher {
+/// The journal of one saved script, as its game sees it. It is also that script's recorder.
+class script_journal : public recorder {
 public:
     /// The members of a script's object that read() and write() see to.
-    static constexpr std::array<std::string_view, 5> keys{"checkpoint", "holds", "steps", "stray",
-                                                          "unsaved_values"};
+    static constexpr std::array<std::string_view, 8> keys{
+        "checkpoint", "diverged", "flat", "holds", "lap", "steps", "stray", "unsaved_values"};
 
-    /// For a script that is spawned or adopted. Throws std::invalid_argument if `old` cannot be adopted.
-    void open(ref<game_context> context, journal old);
+    /// For a script that is spawned or adopted.
+    void open(ref<game_context> context, const journal& old);
 
     /// For a script of a save. It changes nothing in the context.
     void read(ref<game_context> context, const save_field& saved, frame_rate rate, event_reader& events);
 
-    /// A save calls this for each script, then assigns the numbers, and then calls write().
-    void add_events(event_numbers& numbers) const;
-    void write(nlohmann::json& saved, frame_rate rate, const event_numbers& numbers) const;
+    /// A save calls this for each script, then assigns the numbers, and then calls write(). Neither changes
+    /// anything.
+    void add_events(event_numbers& numbers) const { numbers.add(run_.records()); }
+    void write(nlohmann::json& saved, const event_numbers& numbers) const;
 
     /// Whether the strand, which is this script's, may do what a replay must not repeat.
     [[nodiscard]] bool allows_effects(const strand& runner) const noexcept;
 
-    [[nodiscard]] game_context& context() const noexcept { return *book_->run->game(); }
+    /// Whether the wait that the strand is in goes on from a save, and does not start again.
+    [[nodiscard]] bool goes_on(const strand& runner) const noexcept {
+        return run_.book_of(runner).is_saved();
+    }
+
+    [[nodiscard]] game_context& context() const noexcept { return run_.context(); }
 
     /// What a script's function is given as its first argument.
-    [[nodiscard]] journal& argument() noexcept { return progress_; }
+    [[nodiscard]] journal& argument() noexcept { return argument_; }
 
-    void check_wait(const strand& runner, wait_sort sort, std::string_view wait_kind) final;
-    void note_subscription(const strand& runner, counted& box) noexcept final;
-    void note_hold(const strand& runner, counted* claim) noexcept final;
+    /// Throws std::logic_error, which names the rule, if the records break one.
+    void validate() const { detail::validate(run_.records()); }
+
+    [[nodiscard]] promise_base* on_wait(strand& runner, wait_sort sort, waiter* wait) final;
+    void on_subscribe(strand& runner, counted& box, void (*carry)(value_port&)) final;
+    void on_hold(strand& runner, counted* claim) noexcept final;
+    void on_lap(strand& runner, const lap_start& lap) final;
+    [[nodiscard]] std::string_view step_around(const strand& runner) const noexcept final;
 
 private:
+    friend journal_run;
     friend replay_driver;
 
-    journal progress_;
-    std::shared_ptr<journal_state> book_;
+    journal_run run_;
+    journal argument_;
+    // As loaded.
     std::optional<pooled_string> stray_;
-    loose_ends loose_;
-    bool is_loading_ = false;
+    bool had_diverged_ = false; // it was at a new step, which a load has reported
 };
 
 } // namespace coframe::detail

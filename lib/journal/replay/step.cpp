@@ -1,250 +1,180 @@
+#include "step.hpp"
+
 #include "../format/limits.hpp"
-#include "../records/journal_state.hpp"
+#include "journal_run.hpp"
 
-#include <coframe/detail/memory/border.hpp>
+#include <coframe/detail/scheduler/countdown.hpp>
 #include <coframe/detail/scheduler/strand_queries.hpp>
-#include <coframe/journal.hpp>
 
-// A step's way from arriving to ending. What it awaits on that way is in step_waits.cpp.
+#include <functional>
+#include <tuple>
 
 namespace coframe::detail {
-namespace {
 
-struct lent_journal final : loan {
-    journal progress;
-};
-
-} // namespace
-
-step_request::step_request(std::shared_ptr<journal_state> in, std::string_view label, step_kind what)
-    : book(std::move(in)), name(label), kind(what) {
-    if (!size_as_json(name)) bad_value("the name of step '" + excerpt(name) + "' is not UTF-8");
-}
-
-journal_run& journal_step::run() const noexcept {
-    return *request_.book->run;
-}
-
-std::uint64_t journal_step::arm_number() const noexcept {
-    return arm_.number_from(request_.book->base);
+journal_step::journal_step(journal_run& run, strand& runner, track& line, record_kind what,
+                           const mark_label* label) noexcept
+    : run_(run), runner_(runner), line_(line), label_(label), kind_(what), credit_(runner.time()) {
+    if (kind_ != record_kind::call) ++owner().steps_here;
+    if (!owner().loop.has_begun()) return;
+    site_ = site_of(runner, owner().loop.frame);
+    site_.hash = mixed(site_.hash,
+                       label ? std::hash<std::string_view>{}(label->name) : static_cast<std::size_t>(what));
 }
 
 journal_step::~journal_step() {
-    if (!has_arrived_) return;
-    if (place_ != place::outside) queue_->leave(*this);
-    run().close(*this);
-    --request_.book->steps_here;
-    if (record_) leave_record();
-    if (lent_) end_loan(waiting(), std::move(lent_));
+    COFRAME_ASSERT(!record_ && place_ == place::outside);
+    if (kind_ != record_kind::call) --owner().steps_here;
+    if (owner().steps_beaten != 0) run_.context().queue.look_at_losers(runner_);
 }
 
-/// For a step that is destroyed before it ends.
-void journal_step::leave_record() noexcept {
-    journal_state& book = *request_.book;
-    // An inner journal goes with the step around it, so it need only outlast a callee that is cancelled.
-    const bool is_stopped = is_cancelled_whole(waiting()) || (book.level() > 1 && is_cancelled(waiting()));
-    const bool is_dropped = is_abandoning(waiting());
-    if (!record_->reached) {
-        const bool as_saved =
-            record_->finished && (record_->abandoned ? is_dropped : book.is_stale(*record_));
-        if (!as_saved || is_stopped) return book.give_back(*record_);
-        take_up();
-        return close();
-    }
-    record_->running = nullptr;
-    if (is_stopped) {
-        note_time_left();
-        return book.set_aside(*record_);
-    }
-    // If no step has finished since it began, its race was not won by one, and a replay cannot follow that.
-    if (!is_dropped && book.last_finish < record_->moment) return book.forget(*record_);
-    record_->lost = !is_dropped;
-    record_->abandoned = is_dropped;
-    record_->result.reset();
-    record_->error.reset();
-    record_->credit = {};
-    record_->asset = {};
-    record_->drop_work();
-    close();
+bool journal_step::precedes(const journal_step& other) const noexcept {
+    const auto key = [](const replay_rank& rank) { return std::tie(rank.group, rank.moment, rank.arrival); };
+    return key(rank_) < key(other.rank_);
 }
 
-bool journal_step::suspend(promise_base& caller) {
-    refuse_inside_world("a journal");
-    run().permit_wait();
+void journal_step::claim_named() {
+    if (owner().loaded)
+        record_ = owner().loaded->claim_named(line_, label_->name, kind_ == record_kind::patched);
+}
+
+bool journal_step::must_be_held() const noexcept {
+    return record_ ? !record_->is_prompt : run_.expects_record(owner());
+}
+
+bool journal_step::hold(promise_base& caller) noexcept {
     if (!begin(caller)) return true;
-    run().enter(waiting());
-    is_restartable_ = request_.kind == step_kind::restartable;
-    journal_step* outer = run().step_around(&waiting());
-    const bool is_inside_restartable = outer && outer->is_restartable_;
-    if (outer && outer->is_around(*request_.book)) {
-        run().check_inner_step(*outer);
-        request_.book = outer->inner_book();
-        is_restartable_ = is_restartable_ || is_inside_restartable;
-    }
-    journal_state& book = *request_.book;
-    arm_ = arm{waiting()};
-    has_arrived_ = true;
-    ++book.steps_here;
-    book.forget_stopped();
-    credit_ = waiting().time();
-    record_ = book.claim(request_, arm_number());
-    // In a branch, a patch waits like any step: its arm may be one that never started, and must neither win
-    // now nor take another arm's record.
-    const bool is_prompt_patch =
-        request_.kind == step_kind::patched && (arm_ == arm{} || !book.is_behind_save());
-    if (!record_ && is_prompt_patch) record_ = book.claim_anywhere(request_, arm_number());
-    stamp_ = book.loop.arrive(request_, waiting(), arm_, record_);
-
-    if (!record_ && book.starts_late) {
-        run().queue().settle_later(*this);
-        return block();
-    }
-    const bool is_free = is_inside_restartable || is_prompt_patch;
-    if (!record_ && (is_free || !book.has_something_to_replay())) return false;
-    run().queue().hold(*this);
-    run().note_held();
+    is_unrecorded_ = !record_ && !is_passing_;
+    if (is_unrecorded_) ++run_.unrecorded_steps;
+    run_.context().queue.hold(*this);
     return block();
 }
 
-bool journal_step::take_up_as_ready() {
-    if (!record_ || record_->finished || record_->kind != request_.kind) return false;
-    const step_progress* timed = progress();
-    if (record_->resumes != resumption::done && !(timed && timed->total && timed->left.is_used_up()))
-        return false;
-    take_up();
-    return true;
+void journal_step::go_on() noexcept {
+    if (place_ != place::outside) run_.context().queue.leave(*this);
+    if (std::exchange(is_unrecorded_, false)) --run_.unrecorded_steps;
+    set_credit(runner_, credit_);
 }
 
-bool journal_step::resume() {
-    if (place_ != place::outside) {
-        lag_ = queue_->lag_of(waiting());
-        queue_->leave(*this);
-    }
-    set_credit(waiting(), credit_);
-    if (record_) {
-        check_kind();
-        if (record_->finished || record_->resumes == resumption::done) return true;
-        is_resumed_ = true;
-    } else if (request_.kind == step_kind::patched) {
-        const bool is_new = is_restartable_ || !request_.book->is_behind_save();
-        take_up();
-        record_->result.emplace(is_new);
-        return true;
-    }
-    // A timed step is taken up by plan(), so that a tween that cannot read its ends leaves the record alone.
-    if (is_timed(request_.kind)) return false;
-    take_up();
-    if (is_resumed_) set_credit(waiting(), record_->credit);
-    return false;
+replay_rank journal_step::rank() const noexcept {
+    using phase = replay_rank::phase;
+    if (record_->has_ended())
+        return {phase::replayed,
+                record_->count > 1 && record_->first_moment != 0 ? record_->first_moment : record_->moment};
+    if (record_->stage == record_stage::restarts) return {phase::restarted, record_->moment};
+    if (record_->timing) return {phase::reentered, UINT64_MAX};
+    return {record_->inner ? phase::replayed : phase::reentered, record_->moment};
 }
 
-void journal_step::check_kind() const {
-    // A step may be made restartable, or the reverse, after it has been saved.
-    const auto plain = [](step_kind kind) { return kind == step_kind::restartable ? step_kind::step : kind; };
-    if (plain(record_->kind) == plain(request_.kind)) return;
-    throw journal_error("coframe: step '" + excerpt(request_.name) + "' is of kind '" +
-                        detail::name_of(record_->kind) + "' in the save, and of kind '" +
-                        detail::name_of(request_.kind) + "' in the script");
+bool journal_step::has_lost() const noexcept {
+    return record_ ? record_->stage == record_stage::lost : line_.doomed_calls != 0;
+}
+
+void journal_step::release() noexcept {
+    record_ && record_->stage == record_stage::abandoned ? abandon() : wake();
+}
+
+void journal_step::settle_later() noexcept {
+    run_.context().queue.settle_later(*this);
+}
+
+void journal_step::refuse_kind() const {
+    const auto shown = [](record_kind kind) {
+        return name_of(kind == record_kind::once ? record_kind::step : kind);
+    };
+    throw journal_error("coframe: step '" + excerpt(name()) + "' is of kind '" + shown(record_->kind) +
+                        "' in the save, and of kind '" + shown(kind_) + "' in the script");
 }
 
 void journal_step::take_up() {
-    if (record_ && record_->reached) return;
-    const bool was_recorded = record_ != nullptr;
-    record_ = &request_.book->reach(record_, request_, rate_of(waiting()));
-    request_.book->loop.add(*record_, arm_, stamp_);
-    record_->arm_number = arm_number();
-    record_->running = this;
-    if (!record_->lost) record_->kind = request_.kind;
-    if (was_recorded)
-        forgive_waits(waiting()); // a save has only so many records
-    else if (!is_timed(request_.kind))
+    if (record_ && record_->place == record::standing::reached) return;
+    if (record_) {
+        loaded_moment_ = record_->moment;
+        owner().reach(line_, *record_);
+        if (record_->is_unnamed_answer()) run_.note_unverified(*record_);
+        run_.note_on_path();
+        forgive_waits(runner_); // a save has only so many records
+    } else {
+        std::optional<pooled_string> own_name;
+        if (label_) own_name.emplace(label_->name);
+        record_ = &owner().append(line_, kind_);
         record_->credit = credit_;
-}
-
-const nlohmann::json* journal_step::recorded_result(bool expected) {
-    if (record_->error) {
-        const std::exception_ptr error = run().errors().remake(*record_->error);
-        end_replay();
-        std::rethrow_exception(error);
+        record_->name = std::move(own_name);
+        if (label_) owner().note_name();
     }
-    if (record_->result.has_value() != expected)
-        refuse_to_read(name_of("result"), expected ? "the save has none" : "the script's step has none");
-    return expected ? &*record_->result : nullptr;
+    record_->site = site_;
+    record_->moment = run_.next_moment();
+    record_->first_moment = 0;
+    record_->running = this;
+    run_.note_size(owner(), runner_);
 }
 
-void journal_step::end_replay() {
+void journal_step::close(record_stage how) noexcept {
+    if (place_ != place::outside) run_.context().queue.leave(*this);
+    record& one = *std::exchange(record_, nullptr);
+    const bool was_answer = one.is_unnamed_answer();
+    if (one.inner) run_.note_strays(*one.inner);
+    if (!one.has_ended()) one.details = std::move(final_details_);
+    one.become(how);
+    if (one.kind == record_kind::call && one.start == callee_start::late) one.first_moment = one.moment;
+    if (!one.asset) one.asset_state.reset();
+    if (!was_answer && one.is_unnamed_answer()) owner().note_answer();
+    one.running = nullptr;
+    one.moment = run_.next_moment();
+    one.is_prompt = how == record_stage::finished && !is_at_once_ && is_starting(runner_);
+    one.is_held_in_replay =
+        !one.is_prompt && !is_at_once_ && kind_ != record_kind::call && kind_ != record_kind::once;
+    owner().note_end(one);
+}
+
+void journal_step::fail() {
+    const std::exception_ptr error = std::current_exception();
+    if (!record_ || record_->has_ended()) std::rethrow_exception(error);
+    leave_lane(runner_);
+    const error_types& types = run_.context().errors;
+    ref<saved_error> saved = types.describe(error);
+    // A script meets the same exception on first play as in a replay.
+    const std::exception_ptr remade = types.remake(*saved);
+    record_->result.reset();
+    record_->error = std::move(saved);
+    record_->credit = runner_.time();
+    close(record_stage::finished);
+    std::rethrow_exception(error_types::is_plain(error, remade) ? error : remade);
+}
+
+void journal_step::close_as_loaded() {
+    const std::exception_ptr error = record_->error ? run_.context().errors.remake(*record_->error) : nullptr;
     take_up();
-    if (record_->resumes == resumption::done) {
-        record_->credit = {};
-        record_->drop_work();
-        run().note_finish();
+    if (!record_->has_ended()) record_->credit = {}; // it has had its outcome while it was suspended
+    if (!is_at_once_) set_credit(runner_, record_->credit);
+    close(record_stage::finished);
+    if (error) std::rethrow_exception(error);
+}
+
+bool journal_step::is_cut_short() const noexcept {
+    return record_ && record_->place == record::standing::reached && !record_->has_ended();
+}
+
+void journal_step::leave() noexcept {
+    if (place_ != place::outside) run_.context().queue.leave(*this);
+    if (std::exchange(is_unrecorded_, false)) --run_.unrecorded_steps;
+    if (!record_) return;
+    const record_stage how = is_abandoning(runner_) ? record_stage::abandoned : record_stage::lost;
+    if (record_->place == record::standing::reached)
+        return close(record_->has_ended() ? record_->stage : how);
+
+    const bool is_as_saved = record_->has_ended() && record_->stage != record_stage::finished;
+    if (is_as_saved && !is_cancelled_whole(runner_)) {
+        take_up(); // it allocates nothing for a record that it has
+        return close(record_->stage);
     }
-    set_credit(waiting(), record_->credit);
-    close();
+    // A flat book has no record of some losers, and those take a later step's for a while.
+    if (!owner().loaded->is_flat) run_.note_new_step(line_, name());
+    owner().loaded->give_back(*std::exchange(record_, nullptr));
 }
 
-const nlohmann::json* journal_step::attach(step_asset& asset) noexcept {
-    record_->asset = ref<step_asset>{&asset};
-    return record_->asset_state ? &*record_->asset_state : nullptr;
-}
-
-void journal_step::open() {
-    if (!is_timed(request_.kind)) run().open(*this);
-}
-
-bool journal_step::is_around(const journal_state& book) const noexcept {
-    return request_.book->level() >= book.level() || record_->inner.get() == &book;
-}
-
-void journal_step::begin_effect() noexcept {
-    run().begin_effect();
-}
-
-const std::shared_ptr<journal_state>& journal_step::inner_book() {
-    if (!record_->inner) {
-        if (request_.book->is_deepest())
-            past_limit("journals are nested more than 256 levels deep, at step '" + excerpt(name()) + "'");
-        record_->inner = request_.book->make_inner();
-    }
-    record_->inner->base = arm_;
-    return record_->inner;
-}
-
-journal& journal_step::lend_journal() {
-    COFRAME_ASSERT(!lent_);
-    prepare_loan(waiting());
-    lent_ = std::make_unique<lent_journal>();
-    return static_cast<lent_journal&>(*lent_).progress;
-}
-
-void journal_step::finish(std::optional<nlohmann::json> result) noexcept {
-    leave_shortcut(waiting());
-    record_->result = std::move(result);
-    record_->error.reset();
-    record_->abandoned = false;
-    record_->credit = waiting().time();
-    record_->drop_work();
-    run().note_finish();
-    close();
-}
-
-std::exception_ptr journal_step::fail(const std::exception_ptr& error) {
-    if (!record_ || !record_->reached) return nullptr;
-    auto saved = std::make_unique<saved_error>(run().errors().describe(error));
-    // In a whole game a script meets the same exception on first play as in a replay.
-    const std::exception_ptr remade = run().game() ? run().errors().remake(*saved) : nullptr;
-    step_record& record = *record_;
-    finish(std::nullopt);
-    record.error = std::move(saved);
-    return remade && !error_types::is_plain(error, remade) ? remade : nullptr;
-}
-
-void journal_step::close() noexcept {
-    settling_.unlink();
-    record_->finished = true;
-    record_->moment = run().next_moment();
-    if (!record_->lost) request_.book->last_finish = record_->moment;
-    std::exchange(record_, nullptr)->running = nullptr;
+void journal_step::attach(record_asset& asset) noexcept {
+    record_->asset = ref<record_asset>{&asset};
+    owner().note_asset(*record_);
 }
 
 } // namespace coframe::detail

@@ -1,3 +1,4 @@
+#include "../run/starts.hpp"
 #include "../run/turns.hpp"
 
 #include <coframe/detail/scheduler/recorder.hpp>
@@ -31,6 +32,9 @@ bool call_wait::suspend(promise_base& caller) {
     extras.record = target_.get();
     if (recorder* keeper = recorder_of(waiting()); keeper && home_) record_with(*target_, *keeper, *home_);
     launch(home_.get(), *target_);
+    if (ignores_pause_ && target_->status() == strand_status::held && target_->progress == stage::unstarted)
+        [[unlikely]]
+        start_in_pause(*target_);
     started_ = true;
 
     const script_state state = target_->state;
@@ -44,6 +48,7 @@ bool call_wait::suspend(promise_base& caller) {
 }
 
 counted* call_wait::resume() {
+    rethrow_if_failed();
     script_extras& extras = *target_->extras();
     if (!extras.error) return extras.result.get();
     enter(waiting()).trail = std::move(extras.trail);

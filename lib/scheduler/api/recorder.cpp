@@ -1,3 +1,4 @@
+#include "../run/teardown.hpp"
 #include "../run/turns.hpp"
 
 #include <coframe/detail/scheduler/call_wait.hpp>
@@ -16,24 +17,38 @@ recorder* recorder_of(const strand& runner) noexcept {
     return extras ? static_cast<recorder*>(extras->recorded_by.get()) : nullptr;
 }
 
-const strand* recorded_strand() noexcept {
-    const strand* runner = this_threads.scheduler ? this_threads.scheduler->current : nullptr;
-    return runner && recorder_of(*runner) && !is_inside_world() ? runner : nullptr;
+strand* recorded_strand() noexcept {
+    strand* runner = this_threads.scheduler ? this_threads.scheduler->current : nullptr;
+    return runner && recorder_of(*runner) && !is_across_border(runner) ? runner : nullptr;
+}
+
+bool is_in_replay() noexcept {
+    return this_threads.scheduler &&
+           static_cast<const engine&>(*this_threads.scheduler).recording.is_replaying;
+}
+
+void tell_of_lap(strand& runner, const lap_start& lap) {
+    recorder_of(runner)->on_lap(runner, lap);
 }
 
 void leave_lane(const strand& runner) noexcept {
     enter(runner);
 }
 
-void omit_next_test(const strand& runner) noexcept {
-    runtime_of(runner).omits_first_test = true;
+void fail_script(strand& runner, std::exception_ptr error) noexcept {
+    enter(runner);
+    script& owner = owner_of(runner);
+    if (owner.fate != cancel_reason::none) return;
+    owner.extras()->trail = failure_trail::note(runner, error);
+    owner.extras()->failure = std::move(error);
+    condemn(owner, cancel_reason::refused);
 }
 
 void resume_now(strand& runner) noexcept {
     engine& core = enter(runner);
-    COFRAME_ASSERT(!core.is_entered());
+    COFRAME_ASSERT(!core.current);
+    if (!core.is_entered()) core.guard.begin_round();
     const reentry_guard inside{core};
-    core.guard.begin_round();
     if (runner.status() == strand_status::held) core.queue.make_ready(runner);
     core.queue.take_out(runner);
     core.queue.table().note_reorder(); // no turn follows this one
@@ -45,8 +60,8 @@ void start_now(script& record) noexcept {
         resume_now(record);
 }
 
-void drop_skips(const scope_state& home, bool is_on) noexcept {
-    if (home.runtime) enter(home).recording.drops_skips = is_on;
+bool set_replaying(const scope_state& home, bool is_on) noexcept {
+    return home.runtime && std::exchange(enter(home).recording.is_replaying, is_on);
 }
 
 const strand* strand_running_in(const scope_state& home) noexcept {
@@ -57,22 +72,26 @@ bool is_flushing(const strand& runner) noexcept {
     return engine_of(runner).recording.is_flushing;
 }
 
-bool is_cancelled(const strand& runner) noexcept {
-    return owner_of(runner).fate == cancel_reason::cancelled;
+bool is_starting(const strand& runner) noexcept {
+    const strand* inner = &runner;
+    // A caller that is not blocked yet is still launching its callee.
+    while (inner && !is_branch(*inner)) {
+        inner = enclosing(*inner);
+        if (inner && inner->status() != strand_status::idle) return false;
+    }
+    return inner && static_cast<const branch*>(inner)->parent->starting;
 }
 
 bool is_abandoning(const strand& runner) noexcept {
     return engine_of(runner).recording.abandoning == &owner_of(runner);
 }
 
-callee_view callee_of(const strand& caller) noexcept {
-    script& record = static_cast<const call_wait&>(*caller.wait).target();
-    return {&record,
-            record.state,
-            record.progress != stage::unstarted,
-            ref<scope_state>{record.scope ? &scope_of(record) : nullptr},
-            record.extras()->result.get(),
-            record.extras()->error};
+callee_view view_of(const script& callee) noexcept {
+    return {callee.state, callee.progress != stage::unstarted, callee.scope ? &scope_of(callee) : nullptr};
+}
+
+void cancel_callee(script& callee) noexcept {
+    if (callee.state == script_state::running) cancel(enter(callee), callee);
 }
 
 scope_view view_of(const scope_state& home) noexcept {
@@ -107,10 +126,6 @@ void for_each_unrecorded(const scope_state& top, const std::function<void(const 
 
 double* time_carried(const scope_state& home) noexcept {
     return home.runtime ? &enter(home).time_carried : nullptr;
-}
-
-void idle_hook::arm_first(const strand& in_scheduler_of) noexcept {
-    enter(in_scheduler_of).hooks.when_idle.push_front(*this);
 }
 
 void idle_hook::arm_for_next_round(const strand& in_scheduler_of) noexcept {

@@ -41,7 +41,7 @@ struct round_hooks {
 struct recording_state {
     bool has_recorders = false; // some script has had one
     bool is_flushing = false;
-    bool drops_skips = false; // scripts are being replayed, so what they ask for has happened already
+    bool is_replaying = false; // scripts are being replayed, so what they ask for has happened already
     const script* abandoning = nullptr; // one of whose branches is being destroyed as abandoned
 };
 

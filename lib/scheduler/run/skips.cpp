@@ -76,7 +76,7 @@ skip_result skip(engine& core, scope_state& target, length limit) {
         return run_skip(core, request, false);
     }
     if (target.skip_timeline) return skip_result::deferred; // the skip under way is the answer
-    if (core.recording.drops_skips) return skip_result::deferred;
+    if (core.recording.is_replaying) return skip_result::deferred;
     core.guard.admit_skip(core.skips.next_depth());
     core.skips.defer(target, ticks);
     core.queue.table().note_reorder();

@@ -40,9 +40,7 @@ COFRAME_APART void take_first_turn_in_zone(engine& core, script& record) noexcep
     play_on(core, record, &record);
 }
 
-COFRAME_INLINE void start(engine& core, script& record) noexcept {
-    if (scope_of(record).is_paused) [[unlikely]]
-        return set_aside(record);
+COFRAME_INLINE void take_first_turn(engine& core, script& record) noexcept {
     ++core.guard.spawn_depth;
     if (core.observers.empty()) [[likely]] {
         begin_turn(core, record);
@@ -51,6 +49,12 @@ COFRAME_INLINE void start(engine& core, script& record) noexcept {
         take_first_turn_in_zone(core, record);
     }
     --core.guard.spawn_depth;
+}
+
+COFRAME_INLINE void start(engine& core, script& record) noexcept {
+    if (scope_of(record).is_paused) [[unlikely]]
+        return set_aside(record);
+    take_first_turn(core, record);
 }
 
 COFRAME_APART void start_apart(engine& core, script& record) noexcept {
@@ -87,6 +91,14 @@ void relaunch(scope_state* home, script& record) {
     enrol(core, *home, record);
     if (skip_request* first = core.skips.blocker_of(*home)) return postpone(record, first->postponed);
     home->dying == 0 ? start_apart(core, record) : postpone(record, home->restarts);
+}
+
+void start_in_pause(script& record) noexcept {
+    engine& core = enter(record);
+    const reentry_guard inside{core};
+    core.queue.make_ready(record);
+    core.queue.take_out(record);
+    take_first_turn(core, record);
 }
 
 void start_postponed(engine& core, list<strand>& scripts) noexcept {

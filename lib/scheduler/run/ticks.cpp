@@ -76,7 +76,7 @@ void advance(engine& core, double seconds) noexcept {
 }
 
 void flush(engine& core) noexcept {
-    if (core.is_entered() && core.recording.drops_skips) return;
+    if (core.is_entered() && core.recording.is_replaying) return;
     const reentry_guard inside{core}; // the outermost of these carries it out
     core.hooks.wants_flush = true;
     core.queue.table().note_reorder();

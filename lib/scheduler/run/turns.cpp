@@ -43,9 +43,7 @@ bool recorder_lets_pass(engine& core, strand& runner, wait_sort sort, waiter* wa
     promise_base* stand_in = nullptr;
     if (std::exception_ptr refusal =
             exception_from([&] { stand_in = keeper->on_wait(runner, sort, wait); })) {
-        owner.extras()->trail = failure_trail::note(runner, refusal);
-        owner.extras()->failure = std::move(refusal);
-        condemn(owner, cancel_reason::refused);
+        fail_script(runner, std::move(refusal));
         return false;
     }
     if (!stand_in) return true;

@@ -65,6 +65,7 @@ COFRAME_INLINE void begin_turn(engine& core, script& owner) noexcept {
 
 COFRAME_INLINE void end_turn(engine& core, script& owner) noexcept {
     core.current = nullptr;
+    core.frame_shift = 0;
     if (core.kept) [[unlikely]]
         core.kept = {};
     if (owner.leaf && owner.fate == cancel_reason::none)

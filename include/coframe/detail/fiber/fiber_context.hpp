@@ -23,7 +23,7 @@ void check_stack_size(std::size_t bytes);
 inline void show_at(promise_base& caller, const char* function, const char* file, int line) noexcept {
     caller.function = function;
     caller.file = file;
-    caller.line = line;
+    caller.set_line(line);
 }
 
 class fiber_body {
@@ -58,7 +58,7 @@ public:
     /// Runs the fiber until it waits or ends.
     void take_turn(promise_base& host) noexcept {
         frame_ = &host;
-        host.line = line_; // in place of the host's own co_await
+        host.set_line(line_); // in place of the host's own co_await
         enter();
         line_ = host.line;
     }

@@ -18,6 +18,8 @@ public:
     bool suspend(promise_base& caller) noexcept;
     void resume() const noexcept {}
     [[nodiscard]] const char* kind() const noexcept override { return "script"; }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::signal; }
+    bool start_wait(promise_base& caller) override { return suspend(caller); }
     [[nodiscard]] saved_id awaited() const noexcept { return id_; }
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coframe/detail/waits/carry.hpp>
 #include <coframe/race.hpp>
 #include <coframe/waits.hpp>
 
@@ -33,16 +34,76 @@ const nlohmann::json::array_t& array_in(const nlohmann::json& saved, std::size_t
 void require_null(const nlohmann::json& saved);
 
 template <class T>
+concept has_json = std::is_constructible_v<nlohmann::json, const T&> &&
+                   requires(const nlohmann::json& saved) { saved.template get<T>(); };
+
+template <class T>
+struct json_codec;
+
+/// nlohmann::json would read 300.5 as 44 into an enum of bytes, or into a set of them.
+template <class T>
+void check_numbers([[maybe_unused]] const nlohmann::json& saved) {
+    if constexpr (std::is_enum_v<T>) {
+        using whole = std::underlying_type_t<T>;
+        if (saved.is_number())
+            static_cast<void>(
+                json_codec<std::conditional_t<std::is_same_v<whole, bool>, unsigned char, whole>>::read(
+                    saved));
+    } else if constexpr (saved_number<T> && !std::is_same_v<T, bool>) {
+        static_cast<void>(json_codec<T>::read(saved));
+    } else if constexpr (requires { typename T::mapped_type; }) {
+        for (const nlohmann::json& item : saved) {
+            const bool is_pair = saved.is_array() && item.is_array() && item.size() == 2;
+            if (is_pair) check_numbers<typename T::key_type>(item[0]);
+            if (is_pair || saved.is_object())
+                check_numbers<typename T::mapped_type>(is_pair ? item[1] : item);
+        }
+    } else if constexpr (
+        requires {
+            typename T::allocator_type;
+            typename T::value_type;
+        } && !requires { typename T::object_t; }) {
+        if (saved.is_array())
+            for (const nlohmann::json& item : saved) check_numbers<typename T::value_type>(item);
+    }
+}
+
+template <class T>
 struct json_codec {
     static_assert(!std::is_pointer_v<std::decay_t<T>> && !std::is_same_v<T, std::string_view>,
                   "coframe: a save cannot hold a pointer or a view; use a std::string, an index or an id");
     static_assert(
-        std::is_constructible_v<nlohmann::json, const T&> && requires(const nlohmann::json& saved) {
-            saved.template get<T>();
-        }, "coframe: a save cannot hold this type; give it to_json and from_json, or use one that has them");
+        has_json<T>,
+        "coframe: a save cannot hold this type; give it to_json and from_json, or use one that has them");
 
     static nlohmann::json write(const T& value) { return nlohmann::json(value); }
-    static T read(const nlohmann::json& saved) { return saved.template get<T>(); }
+
+    static T read(const nlohmann::json& saved) {
+        check_numbers<T>(saved);
+        return saved.template get<T>();
+    }
+};
+
+// A struct of up to four numbers needs no functions. It is saved as a plain wait would save it.
+[[nodiscard]] nlohmann::json write_built_in(void (*write)(value_port&, const void*), const void* value);
+void read_built_in(const nlohmann::json& saved, void (*read)(value_port&, void*), void* value);
+
+template <saved_parts T>
+    requires(!has_json<T>)
+struct json_codec<T> {
+    static nlohmann::json write(const T& value) {
+        return write_built_in(
+            [](value_port& port, const void* own) { carry_parts(port, *static_cast<const T*>(own)); },
+            &value);
+    }
+
+    static T read(const nlohmann::json& saved) {
+        T value{};
+        read_built_in(
+            saved, [](value_port& port, void* own) { *static_cast<T*>(own) = carry_parts(port, T{}); },
+            &value);
+        return value;
+    }
 };
 
 /// Stricter than nlohmann::json, which would read 1.5 as 1 and 300 as a byte.

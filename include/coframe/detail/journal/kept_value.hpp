@@ -3,7 +3,8 @@
 #include <coframe/channel.hpp>
 #include <coframe/detail/journal/journal_value.hpp>
 #include <coframe/detail/journal/owned_json.hpp>
-#include <coframe/detail/journal/step_asset.hpp>
+#include <coframe/detail/journal/saved_parcels.hpp>
+#include <coframe/detail/journal/type_codec.hpp>
 #include <coframe/state_machine.hpp>
 
 #include <optional>
@@ -25,6 +26,9 @@ public:
     [[nodiscard]] virtual owned_json write_loaded(counted& loaded, value_name name) const = 0;
 
     virtual void assign(counted& loaded) const = 0;
+
+    /// What plain waits may carry because it is kept.
+    [[nodiscard]] virtual type_finder types() const noexcept = 0;
 };
 
 template <class T>
@@ -36,6 +40,7 @@ class kept final : public kept_value {
 public:
     explicit kept(T& value) noexcept : value_(&value) {}
 
+    [[nodiscard]] type_finder types() const noexcept override { return types_in<T>::find; }
     [[nodiscard]] owned_json write(value_name name) const override { return write_value(*value_, name); }
     [[nodiscard]] ref<counted> read(const nlohmann::json& saved, value_name name) const override {
         return ref<counted>{new parcel<T>{read_value<T>(saved, name)}};
@@ -58,8 +63,9 @@ void refill(mailbox& box, mailbox& from);
 template <class T>
 class kept<channel<T>> final : public kept_value {
 public:
-    explicit kept(channel<T>& source) noexcept : channel_(&source) {}
+    explicit kept(channel<T>& source) : channel_(&source) { signal_access::mailbox_of(source)->mark_saved(); }
 
+    [[nodiscard]] type_finder types() const noexcept override { return types_in<T>::find; }
     [[nodiscard]] owned_json write(value_name name) const override {
         return write_box(signal_access::peek_mailbox(*channel_), name);
     }
@@ -96,8 +102,9 @@ class kept<state_machine<State>> final : public kept_value {
     using states = std::pair<State, State>;
 
 public:
-    explicit kept(state_machine<State>& machine) noexcept : machine_(&machine) {}
+    explicit kept(state_machine<State>& machine) : machine_(&machine) { machine_access::mark_saved(machine); }
 
+    [[nodiscard]] type_finder types() const noexcept override { return types_in<State>::find; }
     [[nodiscard]] owned_json write(value_name name) const override {
         return write_states(machine_->current(), machine_->previous(), name);
     }

@@ -32,10 +32,16 @@ public:
     verdict poll() noexcept override;
     [[nodiscard]] script* callee() const noexcept override;
     [[nodiscard]] script& target() const noexcept { return *target_; }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::call; }
+    bool start_wait(promise_base& caller) override { return suspend(caller); }
+
+    /// For a replay: the callee is to have its first turn at once, even in a paused scope.
+    void ignore_pause() noexcept { ignores_pause_ = true; }
 
 private:
     ref<scope_state> home_;
     bool started_ = false;
+    bool ignores_pause_ = false;
 };
 
 template <class T>

@@ -7,6 +7,7 @@
 
 #include <coroutine>
 #include <cstdint>
+#include <utility>
 
 #if !defined(__GNUC__) && !defined(__clang__)
 #define COFRAME_DETAIL_KEEP_HANDLE
@@ -20,18 +21,29 @@ namespace coframe::detail {
 /// A base for waits that only coframe's own tasks await, which leave the task's line as it is.
 struct unplaced_wait {};
 
+/// It brings a frame's size from operator new to the promise, which the language does not tell.
+inline constinit thread_local std::uint16_t words_of_new_frame = 0;
+
 /// What the scheduler knows of a task, whatever its result. A task that has started belongs to its strand,
 /// and its frame frees itself at the end.
-struct promise_base : pooled {
+struct promise_base {
     execution* runtime = nullptr;
     promise_base* parent = nullptr;
-    int line = 0; // of the last co_await
+    std::uint16_t line = 0;        // of the last co_await, or 0 if that does not fit
+    std::uint16_t frame_words = 0; // the size of its frame in units of 8 bytes, as far as that fits
     /// How many of the user's tasks it is: 1, or 0 if it is hidden. From its start on, those around it too.
     std::uint32_t depth : 17 = 1;
     std::uint32_t is_hidden : 1 = false; // it is coframe's own
     std::uint32_t first_line : 14 = 0;   // where it is defined, or 0 if that does not fit
     const char* function = nullptr;
     const char* file = nullptr; // null if it has no place in the user's code
+
+    static void* operator new(std::size_t bytes) {
+        void* const block = allocate(bytes);
+        words_of_new_frame = static_cast<std::uint16_t>(bytes / 8 < UINT16_MAX ? bytes / 8 : UINT16_MAX);
+        return block;
+    }
+    static void operator delete(void* block, std::size_t bytes) noexcept { deallocate(block, bytes); }
 
     static constexpr std::uint32_t deepest = 100'000;
 
@@ -47,9 +59,13 @@ struct promise_base : pooled {
         depth = (depth + outer.depth) & 0x1'ffffU;
     }
 
+    void set_line(int at_line) noexcept {
+        line = static_cast<std::uint16_t>(at_line <= UINT16_MAX ? at_line : 0);
+    }
+
     void set_place(const char* source, int at_line) noexcept {
         file = source;
-        line = at_line;
+        set_line(at_line);
         first_line = static_cast<std::uint32_t>(at_line < 1 << 14 ? at_line : 0) & 0x3fffU;
     }
 
@@ -77,7 +93,7 @@ struct promise_base : pooled {
 
     template <class A>
     auto await_transform(A&& thing, int at_line = __builtin_LINE()) {
-        if constexpr (!std::is_base_of_v<unplaced_wait, std::remove_cvref_t<A>>) line = at_line;
+        if constexpr (!std::is_base_of_v<unplaced_wait, std::remove_cvref_t<A>>) set_line(at_line);
         if constexpr (awaitable<A>) {
             return awaiter<wait_for<A>>{wait_tag{}, std::forward<A>(thing)};
         } else {
@@ -109,6 +125,7 @@ protected:
 
     void describe(const char* name, const char* source, int at_line) {
         function = name;
+        frame_words = std::exchange(words_of_new_frame, std::uint16_t{0});
         set_place(source, at_line);
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ <= 12
         // g++ 12.2 lays out the frame wrongly, and never runs the body, of a coroutine that has no local

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coframe/detail/scheduler/recording.hpp>
 #include <coframe/detail/scheduler/spawner.hpp>
 #include <coframe/detail/scheduler/waiter.hpp>
 #include <coframe/script_error.hpp>
@@ -25,10 +26,17 @@ public:
     /// waits just as it did the last time is asked about only if leave_lane() was called in between.
     [[nodiscard]] virtual promise_base* on_wait(strand& runner, wait_sort sort, waiter* wait) = 0;
 
-    /// The running strand has made or awaits a subscription that no journal saves, or has blocked a gate.
-    /// The claim is null if it has tried for a semaphore in vain.
-    virtual void note_subscription(const strand& runner, counted& box) noexcept = 0;
-    virtual void note_hold(const strand& runner, counted* claim) noexcept = 0;
+    /// The running strand has made a subscription. `carry` is carry_parcel for the type of its values.
+    virtual void on_subscribe(strand& runner, counted& box, void (*carry)(value_port&)) = 0;
+
+    /// It has blocked a gate. The claim is null if it has tried for a semaphore in vain.
+    virtual void on_hold(strand& runner, counted* claim) noexcept = 0;
+
+    /// Its innermost task, which is an endless loop, is about to begin a lap.
+    virtual void on_lap(strand& runner, const lap_start& lap) = 0;
+
+    /// The name of the innermost step that the strand is in, if any.
+    [[nodiscard]] virtual std::string_view step_around(const strand& runner) const noexcept = 0;
 
     /// True if nobody else is to be told. A callee's failure goes to its caller in any case.
     [[nodiscard]] virtual bool takes_failure(const script_failure& failure) = 0;
@@ -39,47 +47,58 @@ void record_with(script& record, recorder& keeper, const scope_state& home);
 
 [[nodiscard]] recorder* recorder_of(const strand& runner) noexcept;
 
-/// The strand whose code this thread is running, if its script has a recorder. Null inside a rewindable
-/// world, whose memory no recorder may link to.
-[[nodiscard]] const strand* recorded_strand() noexcept;
-
 /// For the running strand.
 void leave_lane(const strand& runner) noexcept;
 
-/// The until() that the running strand is about to await does not test its condition before the next tick.
-void omit_next_test(const strand& runner) noexcept;
+/// Has the running strand's script fail as soon as it suspends or returns, where it cannot catch the error.
+void fail_script(strand& runner, std::exception_ptr error) noexcept;
 
-/// From outside the scheduler: gives a turn to a strand that is ready, even if it is paused, and to no other.
+/// Gives a turn to a strand that is ready, even if it is paused, and to no other. No strand may be running.
 void resume_now(strand& runner) noexcept;
 
 /// The same for a script's first turn, if a pause has held that up.
 void start_now(script& record) noexcept;
 
-/// While this is on, a skip that a script of the scope's scheduler asks for does nothing.
-void drop_skips(const scope_state& home, bool is_on) noexcept;
+/// Says whether the scope's scheduler is in a replay, in which a skip or a flush that a script asks for does
+/// nothing. Gives whether it was.
+bool set_replaying(const scope_state& home, bool is_on) noexcept;
 
 /// Null unless the scope's scheduler is running a strand.
 [[nodiscard]] const strand* strand_running_in(const scope_state& home) noexcept;
 
 [[nodiscard]] bool is_flushing(const strand& runner) noexcept;
 
-/// Whether its own script, which may be a callee, has been cancelled.
-[[nodiscard]] bool is_cancelled(const strand& runner) noexcept;
+/// Whether it is a branch, or the callee of one, and those to its right have not begun.
+[[nodiscard]] bool is_starting(const strand& runner) noexcept;
 
 /// Whether a branch of its script is being destroyed because it was abandoned.
 [[nodiscard]] bool is_abandoning(const strand& runner) noexcept;
 
-/// How the script stands that a strand awaits through scope::run.
+/// How the script of a scope::run stands. It changes nothing.
 struct callee_view {
-    script* record;
     script_state state;
     bool has_started;
-    ref<scope_state> home; // while it runs
-    counted* result;
-    std::exception_ptr error;
+    scope_state* home; // while it runs
 };
 
-[[nodiscard]] callee_view callee_of(const strand& caller) noexcept;
+[[nodiscard]] callee_view view_of(const script& callee) noexcept;
+void cancel_callee(script& callee) noexcept;
+
+/// Lets a recorder suspend any waiter, as that would itself.
+struct waiter_access {
+    static bool block(waiter& wait, promise_base& caller) noexcept {
+        return !wait.begin(caller) || wait.block();
+    }
+
+    static bool block_until_next_tick(waiter& wait, promise_base& caller) noexcept {
+        return !wait.begin(caller) || wait.block_until_next_tick();
+    }
+
+    /// For one that is not going to begin, and whose resume() needs its strand.
+    static void place_on(waiter& wait, strand& runner) noexcept { wait.strand_ = &runner; }
+
+    [[nodiscard]] static bool is_abandoned(const waiter& wait) noexcept { return wait.abandoned_; }
+};
 
 /// What a scope has that no public call gives in full.
 struct scope_view {

@@ -139,7 +139,8 @@ struct execution {
     std::int64_t longest_wait = 0;           // in frames
     const promise_base* cut_short = nullptr; // the task that is being destroyed at a co_await
 
-    bool omits_first_test = false; // the next until() is entered again after a load
+    /// What a recorder adds to the frame that a next_frame gives. It lasts until the end of the turn.
+    std::uint64_t frame_shift = 0;
 
     /// Every resume is made so, and `co_await next_frame` then has no reason to write.
     void resume(std::coroutine_handle<> coroutine) noexcept {

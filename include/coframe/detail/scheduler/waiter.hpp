@@ -14,6 +14,7 @@
 namespace coframe::detail {
 
 struct script;
+class value_port;
 
 /// What a snapshot shows of a wait beyond its kind.
 struct wait_details {
@@ -24,6 +25,26 @@ struct wait_details {
 
 /// What a recorder is told of a wait.
 enum class wait_sort : std::uint8_t { other, length, combinator };
+
+/// What a wait is, as far as a save is concerned. The recorder takes a waiter for the class that is named
+/// here.
+enum class wait_form : std::uint8_t {
+    opaque,       // no save can hold it
+    none,         // it takes no time and has no result, or it is the recorder's own
+    condition,    // it is asked in each tick
+    signal,       // it is woken once, and gives nothing
+    event,        // a value_waiter
+    opened,       // an opened_wait
+    change,       // a signal whose result is read in its turn
+    interrupt,    // a state_interrupt
+    turn,         // a labelled_wait
+    receive,      // a mailbox_waiter that gives an optional
+    subscription, // any other mailbox_waiter
+    acquire,      // an acquire_wait
+    tween,        // an animation
+    animate,      // an animation that shows itself through a function of the user's
+    call,         // a call_wait
+};
 
 /// What the lane calls in each tick in place of a waiter's poll(). It begins as a coroutine's frame does,
 /// with the function to call, so that the lane can treat the two alike.
@@ -86,6 +107,15 @@ public:
     /// A script that is to be cancelled with this wait.
     [[nodiscard]] virtual script* callee() const noexcept { return nullptr; }
 
+    // A recorder needs these three of any wait that is not opaque.
+    [[nodiscard]] virtual wait_form form() const noexcept { return wait_form::opaque; }
+
+    /// Its suspend().
+    virtual bool start_wait(promise_base&) { return false; }
+
+    /// Writes or reads its result, or else what it needs to go on.
+    virtual void carry(value_port&) {}
+
     // Both leave the list and make the strand ready, and neither runs anything.
     void wake() noexcept;
     void abandon() noexcept;
@@ -143,6 +173,7 @@ protected:
 
 private:
     friend class wake_batch;
+    friend struct waiter_access;
     template <class>
     friend class polled_directly;
 
@@ -203,9 +234,6 @@ public:
 
     /// Does nothing if it is armed already.
     void arm(const strand& in_scheduler_of) noexcept;
-
-    /// Puts it ahead of the other hooks.
-    void arm_first(const strand& in_scheduler_of) noexcept;
 
     /// Has it called at the start of the next tick or flush instead.
     void arm_for_next_round(const strand& in_scheduler_of) noexcept;

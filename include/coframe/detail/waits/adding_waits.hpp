@@ -23,6 +23,31 @@ public:
         value = added_.apply(value, whole_, share);
     }
 
+    void carry(value_port& port) {
+        if (carries_progress(port)) {
+            const bool is_check = port.direction == value_port::mode::check;
+            if (!is_check) port.enter("added");
+            added_.carry(port);
+            if (!is_check) port.leave();
+            if (is_check) carried<accessed<Accessor>>::check(port);
+        }
+        carry_target(port, whole_);
+        carry_place(port, find_);
+    }
+
+    /// For one that takes its share back. A value that the load has not restored has none of it.
+    void carry_with_value(value_port& port) {
+        if (port.is_over) return;
+        const bool is_read = port.direction == value_port::mode::read;
+        if (is_read) {
+            port.enter("value");
+            port.leave();
+        }
+        carry(port);
+        if (port.direction == value_port::mode::write) carry_member(port, "value", find_());
+        if (is_read && !is_as_saved(port, "value", find_())) added_ = {};
+    }
+
 private:
     Accessor find_;
     change whole_;
@@ -43,6 +68,8 @@ private:
         addition_.check();
         addition_.set_share(1);
     }
+
+    void carry(value_port& port) override { addition_.carry(port); }
 
     addition<Accessor> addition_;
     Easing curve_;
@@ -75,6 +102,11 @@ private:
     }
 
     void show_end() override { take_back(); }
+
+    void carry(value_port& port) override {
+        addition_.carry_with_value(port);
+        if (port.direction == value_port::mode::read && !port.is_over) is_applied_ = true;
+    }
 
     void take_back() {
         if (std::exchange(is_applied_, false)) addition_.set_share(0);

@@ -27,7 +27,13 @@ public:
 
 private:
     void show_start() override { step_(0.0F); }
-    void show(float share) override { step_(static_cast<float>(curve_(share))); }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::animate; }
+
+    void show(float share) override {
+        note_shown(share);
+        step_(static_cast<float>(curve_(share)));
+    }
+
     void show_end() override { step_(1.0F); }
 
     Step step_;

@@ -2,6 +2,7 @@
 
 #include <coframe/detail/scheduler/countdown.hpp>
 #include <coframe/detail/scheduler/waiter.hpp>
+#include <coframe/detail/waits/carry.hpp>
 #include <coframe/length.hpp>
 
 namespace coframe::detail {
@@ -11,6 +12,8 @@ namespace coframe::detail {
 struct animation_ends : waiter {
     explicit animation_ends(length time) noexcept : planned(time) {}
 
+    bool is_passed = false;
+    float last_share = 0;
     length planned;
     std::optional<frame_time>
         end_credit; // fixed in the tick in which it ends, even if a pause delays its turn
@@ -35,8 +38,26 @@ public:
     [[nodiscard]] const char* kind() const noexcept final { return "animation"; }
     void describe(wait_details& details) const final { details.left = clock_.left(waiting()); }
 
-    /// What it overshot, if it has ended and a pause has delayed its turn.
-    [[nodiscard]] const std::optional<frame_time>& fixed_credit() const noexcept { return end_credit; }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::tween; }
+    bool start_wait(promise_base& caller) final { return suspend(caller); }
+
+    // The rest is for a recorder.
+
+    [[nodiscard]] const countdown& timing() const noexcept { return clock_; }
+
+    /// It is negative once the animation is over, and stays so if a pause delays its turn.
+    [[nodiscard]] frame_time time_left() const noexcept;
+
+    /// Instead of suspend(), once carry() has read the rest. It shows nothing.
+    bool reenter(promise_base& caller, std::optional<frame_time> total, frame_time left) noexcept;
+
+    /// For the form `animate`: the share in its last call, and that call once more.
+    [[nodiscard]] float shown() const noexcept { return last_share; }
+    void show_again(float share);
+    void note_shown(float share) noexcept { last_share = share; }
+
+    /// From now on resume() only passes on an exception.
+    void pass() noexcept { is_passed = true; }
 
 protected:
     explicit animation(length time) noexcept : animation_ends(time) {}
@@ -59,8 +80,6 @@ protected:
         show_share(share);
         return verdict::go_next_tick;
     }
-
-    [[nodiscard]] const countdown& timing() const noexcept { return clock_; }
 
     /// In poll(): it is now to end `time` from this moment.
     void start_over(std::optional<frame_time> time) noexcept {

@@ -14,9 +14,8 @@ public:
     explicit condition_wait(Condition test) : test_(std::move(test)) {}
 
     bool suspend(promise_base& caller) {
-        const bool tests_now = !std::exchange(caller.runtime->omits_first_test, false);
         if (!begin(caller)) return true;
-        if (tests_now && test_()) return false;
+        if (test_()) return false;
         return block_until_next_tick();
     }
 
@@ -24,6 +23,8 @@ public:
 
     bool goes_on() { return !test_(); }
     verdict poll() override { return goes_on() ? verdict::try_next_tick : verdict::resume; }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::condition; }
+    bool start_wait(promise_base& caller) override { return suspend(caller); }
     direct_poll* direct() noexcept override { return this; }
     [[nodiscard]] const char* kind() const noexcept override { return "condition"; }
 

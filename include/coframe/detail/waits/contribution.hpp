@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coframe/detail/waits/carry.hpp>
 #include <coframe/detail/waits/tween_wait.hpp>
 
 #include <concepts>
@@ -45,6 +46,8 @@ public:
         return sum;
     }
 
+    void carry(value_port& port);
+
 private:
     double add(double value, double change, float share) noexcept;
 
@@ -68,9 +71,20 @@ public:
         }
     }
 
+    void carry(value_port& port) {
+        if (port.direction == value_port::mode::check) return;
+        carry_list(port, count, count);
+        for (std::size_t index = 0; index < count; ++index) {
+            port.enter(index);
+            parts_[index].carry(port);
+            port.leave();
+        }
+    }
+
 private:
-    number_contribution
-        parts_[number<T> ? 1 : most_parts]; // NOLINT(*-avoid-c-arrays): <array> is slow to compile
+    static constexpr std::size_t count = number<T> ? 1 : most_parts;
+
+    number_contribution parts_[count]; // NOLINT(*-avoid-c-arrays): <array> is slow to compile
 };
 
 template <class T>
@@ -84,6 +98,12 @@ public:
         else if (!detail::all_parts(value, *written_, [](auto now, auto then) { return now == then; }))
             base_.emplace(static_cast<T>(value + (*base_ - *written_)));
         return written_.emplace(share == 0 ? *base_ : static_cast<T>(*base_ + change * share));
+    }
+
+    void carry(value_port& port) {
+        carry_member(port, "base", base_);
+        carry_member(port, "written", written_);
+        if (port.direction == value_port::mode::read && !written_) base_.reset();
     }
 
 private:

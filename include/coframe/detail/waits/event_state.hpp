@@ -2,6 +2,7 @@
 
 #include <coframe/detail/memory/ref.hpp>
 #include <coframe/detail/scheduler/lane_signal.hpp>
+#include <coframe/detail/waits/carry.hpp>
 #include <coframe/detail/waits/mailbox.hpp>
 #include <coframe/detail/waits/wait_source.hpp>
 
@@ -57,6 +58,8 @@ class event_waiter : public source_waiter {
 public:
     void rejoin() noexcept final;
     [[nodiscard]] const char* kind() const noexcept final { return "event"; }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::signal; }
+    bool start_wait(promise_base& caller) override { return listen(caller); }
 
 protected:
     explicit event_waiter(event_state& state) noexcept : source_waiter(state) {}
@@ -78,6 +81,8 @@ public:
 
     verdict poll() final;
     bool step_aside() noexcept final;
+    [[nodiscard]] wait_form form() const noexcept final { return wait_form::event; }
+    bool start_wait(promise_base& caller) final { return suspend(caller); }
 
     /// What it has been woken with, or null.
     [[nodiscard]] counted* value() const noexcept { return value_.get(); }
@@ -86,6 +91,10 @@ public:
     [[nodiscard]] std::vector<counted*> later_values() const;
 
     [[nodiscard]] bool is_collecting() const noexcept { return is_collecting_; }
+    [[nodiscard]] bool ignores_pauses() const noexcept { return ignores_pauses_; }
+
+    /// For one that has not started: resume() is to give that value.
+    void pass(ref<counted> value) noexcept { value_ = std::move(value); }
 
     /// For one that is blocked: wakes it as a notify of each of the values would, and no other waiter.
     /// `ignores_pauses` is the event's rule.
@@ -132,6 +141,8 @@ public:
         pass_on_later_values();
         return copy_of<T>(value());
     }
+
+    void carry(value_port& port) override { carry_parcel<T>(port); }
 };
 
 template <>
@@ -155,6 +166,8 @@ public:
     }
 
     [[nodiscard]] const char* kind() const noexcept override { return "subscription"; }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::subscription; }
+    void carry(value_port& port) override { carry_parcel<T>(port); }
 };
 
 } // namespace coframe::detail

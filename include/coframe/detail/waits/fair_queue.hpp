@@ -45,9 +45,13 @@ public:
     /// Follows reenter(), once all are back: makes it ready if it has a claim, and serves the queue.
     void settle() noexcept;
 
+    /// For one that has not started: it has a claim, whatever the supply, so resume() takes its turn.
+    void pass() noexcept;
+
     /// In resume(): whether there is something to take. If so, take it and then call give_up_claim().
     [[nodiscard]] bool has_claim() const noexcept { return claim_; }
 
+    bool start_wait(promise_base& caller) final { return suspend(caller); }
     verdict poll() noexcept final;
     verdict confirm() noexcept final { return poll(); }
     bool step_aside() noexcept final;

@@ -38,10 +38,9 @@ public:
     [[nodiscard]] std::vector<std::string> holders(std::size_t most = SIZE_MAX) const;
     void describe(wait_details& details) const;
 
-    // Two tell the running script's watcher, if there is one. The last is for a journal's own holds.
+    // Both tell the running script's recorder, if there is one.
     hold block(std::string_view reason);
     hold try_block(std::string_view reason);
-    hold block_unwatched(std::string_view reason);
 
     void orphan() noexcept override;
 
@@ -68,6 +67,8 @@ public:
 
     bool suspend(promise_base& caller);
     void resume() const noexcept {}
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::opened; }
+    bool start_wait(promise_base& caller) override { return suspend(caller); }
 
     [[nodiscard]] const char* kind() const noexcept override { return gate().kind(); }
     void describe(wait_details& details) const override { gate().describe(details); }
@@ -85,10 +86,13 @@ public:
 
     [[nodiscard]] const char* kind() const noexcept override { return gate().kind(); }
     void describe(wait_details& details) const override { gate().describe(details); }
-
-private:
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::acquire; }
     [[nodiscard]] gate_state& gate() const noexcept { return source<gate_state>(); }
 
+    /// What the hold from resume() will point to.
+    [[nodiscard]] gate_claim& future_hold() const noexcept { return *hold_; }
+
+private:
     ref<gate_claim> hold_;
 };
 

@@ -25,6 +25,8 @@ public:
 
     bool goes_on() { return static_cast<bool>(test_()); }
     verdict poll() override { return goes_on() ? verdict::try_next_tick : verdict::resume; }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::condition; }
+    bool start_wait(promise_base& caller) override { return suspend(caller); }
     direct_poll* direct() noexcept override { return this; }
     [[nodiscard]] bool guards_branches() const noexcept override { return true; }
     [[nodiscard]] const char* kind() const noexcept override { return "condition"; }

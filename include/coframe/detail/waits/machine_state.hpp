@@ -1,5 +1,7 @@
 #pragma once
 
+#include <coframe/detail/scheduler/recording.hpp>
+#include <coframe/detail/waits/carry.hpp>
 #include <coframe/detail/waits/race_join.hpp>
 #include <coframe/detail/waits/wait_source.hpp>
 #include <coframe/task.hpp>
@@ -51,6 +53,17 @@ public:
     State resume() const { return source<machine_state<State>>().states->current; }
 
     [[nodiscard]] const char* kind() const noexcept override { return "state change"; }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::change; }
+    bool start_wait(promise_base& caller) override { return suspend(caller); }
+
+    void carry(value_port& port) override {
+        port.has_value = true;
+        if (port.direction == value_port::mode::write) return carried<State>::put(port, resume());
+        if (port.direction != value_port::mode::read) return carried<State>::check(port);
+        const ref<machine_state<State>> own{new machine_state<State>};
+        own->states.emplace(carried<State>::get(port));
+        redirect(*own);
+    }
 };
 
 /// What a running state is raced against. It ends at the first change after it was made, and is abandoned
@@ -68,6 +81,8 @@ public:
 
     verdict poll() noexcept override;
     [[nodiscard]] const char* kind() const noexcept override { return "state change"; }
+    [[nodiscard]] wait_form form() const noexcept override;
+    bool start_wait(promise_base& caller) override { return suspend(caller); }
 
 private:
     std::uint64_t seen_;
@@ -76,28 +91,47 @@ private:
 /// The interrupt as a branch's task.
 task<> await_interrupt(const state_interrupt& interrupt);
 
+/// Gives the state that the lap is to run: in a replay, the one that it ran before.
+template <class State, class Body>
+State record_state_of_lap(strand& runner, const machine_state<State>& machine, const Body& body,
+                          bool is_first) {
+    ref<counted> state{new parcel<State>{State(machine.states->current)}};
+    tell_of_lap(runner, {is_first, std::addressof(body), sizeof(Body), carry_parcel<State>, &state});
+    return std::move(parcel<State>::in(*state));
+}
+
 COFRAME_DETAIL_BEGIN_LOCAL_FRAME
 
 template <class State, class Body>
 task<> run_state_machine(ref<machine_state<State>> machine, Body body) {
     require_same_side(machine.get(), "a state_machine");
-    for (;;) {
+    strand* const recorded = machine->is_saved() ? recorded_strand() : nullptr;
+    for (bool is_first = true;; is_first = false) {
         state_interrupt interrupt{*machine};
         if (interrupt.has_come()) co_await in_place<state_interrupt>{interrupt}; // the machine is gone
 
-        const State now = machine->states->current; // outlives the task, which may take it by reference
+        // This outlives the task, which may take it by reference.
+        const State now =
+            recorded ? record_state_of_lap(*recorded, *machine, body, is_first) : machine->states->current;
         auto state = coframe::as_task(body(now));
         task<> watch = await_interrupt(interrupt);
         fixed_join<void, typename decltype(state)::value_type> branches{join_rule::first_strict, watch,
                                                                         state};
         co_await in_place<join>{branches};
-        if (!interrupt.has_come()) machine->go(std::get<1>(branches.results).take());
+        const bool is_replayed = recorded && is_in_replay();
+        if (std::get<1>(branches.results).value && !interrupt.has_come() && !is_replayed)
+            machine->go(std::get<1>(branches.results).take());
     }
 }
 
 COFRAME_DETAIL_END_LOCAL_FRAME
 
 struct machine_access {
+    template <class Machine>
+    static void mark_saved(Machine& machine) {
+        machine.state_to_use()->mark_saved();
+    }
+
     /// Sets both states, as when a game is loaded. It counts as a change if the current one differs.
     template <class Machine, class State>
     static void assign(Machine& machine, State current, State previous) {

@@ -38,8 +38,6 @@ public:
 
     void orphan() noexcept override;
 
-    bool is_plain_subscription = false; // made by event::subscribe, and not by a journal
-
 private:
     [[nodiscard]] std::size_t supply() const noexcept override { return size(); }
     [[nodiscard]] outlook prospects() const noexcept override;
@@ -48,12 +46,15 @@ private:
     bool closed_ = false;
 };
 
-/// Tells the watcher of the running script, if there is one, that it depends on a plain subscription.
-void tell_watcher_of(mailbox& box) noexcept;
+/// Tells the recorder of the running script, if there is one, of a subscription that it has made.
+void tell_of_subscription(mailbox& box, void (*carry)(value_port&));
 
 class mailbox_waiter : public queue_waiter {
 public:
     [[nodiscard]] mailbox& box() const noexcept { return source<mailbox>(); }
+
+    /// For one that has not started: resume() is to give that value, and leave the box alone.
+    void pass_value(ref<counted> item);
 
 protected:
     explicit mailbox_waiter(mailbox& box) noexcept : queue_waiter(box) {}
@@ -81,6 +82,11 @@ struct signal_access {
     template <class Signal>
     static const mailbox* peek_mailbox(const Signal& signal) noexcept {
         return signal.box_.peek();
+    }
+
+    template <class Event, class State>
+    static auto subscribe(State& state) {
+        return Event::subscribe_to(state);
     }
 
     template <class Event>

@@ -34,6 +34,12 @@ private:
         if (home_) find_() = std::move(*home_);
     }
 
+    void carry(value_port& port) override {
+        carry_start(port, "home", home_);
+        carry_field(port, "from", start_);
+        carry_place(port, find_);
+    }
+
     Accessor find_;
     Easing curve_;
     value start_;
@@ -64,6 +70,11 @@ private:
         find_() = std::move(goal);
     }
 
+    void carry(value_port& port) override {
+        carry_start(port, "start", from_);
+        carry_place(port, find_);
+    }
+
     Accessor find_;
     Target target_;
     Easing curve_;
@@ -84,10 +95,17 @@ private:
     }
 
     void show(float share) override {
+        note_shown(share);
         set_(Value(interpolate<Value>{}(from_, to_, static_cast<float>(curve_(share)))));
     }
 
     void show_end() override { set_(std::move(to_)); }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::animate; }
+
+    void carry(value_port& port) override {
+        carry_field(port, "from", from_);
+        carry_target(port, to_);
+    }
 
     Setter set_;
     Easing curve_;
@@ -143,6 +161,8 @@ private:
     void show_end() override {
         if (path_.from) path_.find() = std::move(*path_.from);
     }
+
+    void carry(value_port& port) override { path_.carry(port); }
 
     length one_way_;
     tween_path<Accessor, Easing> path_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <coframe/detail/support/errors.hpp>
+#include <coframe/detail/waits/carry.hpp>
 #include <coframe/detail/waits/mailbox.hpp>
 
 #include <concepts>
@@ -24,6 +25,8 @@ public:
     }
 
     [[nodiscard]] const char* kind() const noexcept override { return "channel"; }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::receive; }
+    void carry(value_port& port) override { carry_parcel<T>(port); }
 };
 
 } // namespace coframe::detail

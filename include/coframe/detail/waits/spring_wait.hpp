@@ -75,6 +75,7 @@ private:
     void show_start() override { path_.begin(); }
     void show(float share) override { path_.move_to(share); }
     void show_end() override { path_.arrive(); }
+    void carry(value_port& port) override { path_.carry(port); }
 
     mutable tween_path<Accessor, spring_curve> path_; // plan() calls the accessor, which need not be const
 };
@@ -130,6 +131,27 @@ private:
     void show_end() override {
         value goal = origin_ ? std::move(origin_->goal) : static_cast<value>(target_());
         find_() = std::move(goal);
+    }
+
+    void carry(value_port& port) override {
+        std::optional<value> now = origin_ ? std::optional<value>{origin_->now} : std::nullopt;
+        carry_start(port, "now", now);
+        if (now && carries_progress(port)) {
+            if (!origin_) origin_.emplace(state{*now, *now, *now});
+            carry_field(port, "lead", origin_->lead);
+            carry_field(port, "goal", origin_->goal);
+            carry_field(port, "frames", shown_at_.frames);
+            carry_field(port, "part", shown_at_.part);
+            if (port.direction == value_port::mode::read) shown_at_ = within_bounds(shown_at_);
+        }
+        carry_place(port, find_);
+    }
+
+    /// A damaged save may hold any two numbers.
+    static frame_time within_bounds(frame_time time) noexcept {
+        const bool fits =
+            time.frames >= 0 && time.frames < INT32_MAX && time.part < frame_time::parts_per_frame;
+        return fits ? time : frame_time{};
     }
 
     [[nodiscard]] state later(const state& from, frame_time time) const {

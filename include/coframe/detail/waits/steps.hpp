@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coframe/detail/scheduler/recording.hpp>
 #include <coframe/detail/scheduler/waiter.hpp>
 #include <coframe/task.hpp>
 
@@ -19,6 +20,7 @@ public:
     bool suspend(promise_base& caller) { return !begin(caller); }
     void resume() const noexcept {}
     [[nodiscard]] const char* kind() const noexcept override { return "lap"; }
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::none; }
 };
 
 COFRAME_DETAIL_BEGIN_LOCAL_FRAME
@@ -27,8 +29,11 @@ COFRAME_DETAIL_BEGIN_LOCAL_FRAME
 template <class F, bool CountsLaps>
 task<> run_laps(std::optional<std::uintmax_t> laps, F function) {
     using made = std::invoke_result_t<F&>;
-    while (!laps || (*laps)-- != 0) {
+    strand* const recorded = laps ? nullptr : recorded_strand();
+    for (bool is_first = true; !laps || (*laps)-- != 0; is_first = false) {
         if constexpr (CountsLaps) co_await lap_wait{};
+        if (recorded) [[unlikely]]
+            tell_of_lap(*recorded, {is_first, std::addressof(function), sizeof(F)});
         if constexpr (std::is_void_v<made>) {
             function();
         } else if constexpr (awaitable<made>) {

@@ -23,7 +23,7 @@ public:
         return true;
     }
 
-    tick_info resume() const noexcept { return {runtime_->frame, runtime_->delta}; }
+    tick_info resume() const noexcept { return {runtime_->frame + runtime_->frame_shift, runtime_->delta}; }
 
 private:
     execution* runtime_;

@@ -49,6 +49,12 @@ struct tween_path {
 
     void arrive() { find() = std::move(target); }
 
+    void carry(value_port& port) {
+        carry_start(port, "from", from);
+        carry_target(port, target);
+        carry_place(port, find);
+    }
+
     Accessor find;
     Easing curve;
     value target;
@@ -71,6 +77,7 @@ private:
     void show_start() override { path_.begin(); }
     void show(float share) override { path_.move_to(share); }
     void show_end() override { path_.arrive(); }
+    void carry(value_port& port) override { path_.carry(port); }
 
     tween_path<Accessor, Easing> path_;
 };

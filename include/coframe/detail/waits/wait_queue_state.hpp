@@ -40,6 +40,12 @@ public:
     void resume() noexcept { standing_ = standing::outside; }
 
     [[nodiscard]] const char* kind() const noexcept override;
+    [[nodiscard]] wait_form form() const noexcept override { return wait_form::turn; }
+    bool start_wait(promise_base& caller) override { return suspend(caller); }
+
+    /// Whether wake_one has woken it, so that the wake is passed on if it is cancelled before its turn.
+    [[nodiscard]] bool is_chosen() const noexcept { return standing_ == standing::chosen; }
+    void mark_chosen() noexcept { standing_ = standing::chosen; }
 
 private:
     friend wait_queue_state;

@@ -24,6 +24,10 @@ public:
 
     [[nodiscard]] bool is_orphaned() const noexcept { return orphaned_; }
 
+    /// Whether a save holds its state, as it does that of a channel or a state machine that is kept.
+    [[nodiscard]] bool is_saved() const noexcept { return is_saved_; }
+    void mark_saved() noexcept { is_saved_ = true; }
+
 protected:
     void mark_orphaned() noexcept;
 
@@ -35,6 +39,7 @@ protected:
 private:
     friend source_waiter;
     bool orphaned_ = false;
+    bool is_saved_ = false;
 };
 
 /// A wait on a wait_source, which it keeps alive.
@@ -48,6 +53,9 @@ protected:
     [[nodiscard]] Source& source() const noexcept {
         return static_cast<Source&>(*source_);
     }
+
+    /// For one that is in no list: a replay has it take its result from a source of its own.
+    void redirect(wait_source& source) noexcept { source_ = ref<wait_source>{&source}; }
 
     /// As waiter::begin(), after refusing a source across a rewindable world's border.
     [[nodiscard]] bool begin(promise_base& caller);

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "record.hpp"
+
+#include <string_view>
+#include <tuple>
+
+// Which loaded record belongs to the wait or the mark that a script has come to.
+//
+// A mark is known by its name, its track, and how often that name has come up there. Anything else is known
+// by its track, its order and its kind: it takes the next record, or none. Taking a record moves the script's
+// place on the track to there, so what has no name is counted from the last mark.
+
+namespace coframe::detail {
+
+/// The loaded records of one track that the script has not reached.
+struct backlog : pooled {
+    list<record> claimed; // by steps that are held back
+    list<record> ahead;
+    list<record> passed;
+    std::uint64_t order = 0; // among its book's
+};
+
+/// What a wait with no name asks of a record.
+struct wait_shape {
+    record_kind kind;
+    bool has_value = false;
+};
+
+/// All that a book has from a save.
+class loaded_records : public pooled {
+public:
+    /// Adds a record of the save to its track. A flat book has none but its own, and `arm` says more.
+    void add(track& line, std::uint64_t arm, std::unique_ptr<record> one);
+
+    // Each of these takes a record away from all other steps, or gives null.
+
+    [[nodiscard]] record* claim_named(track& line, std::string_view name, bool is_patch);
+
+    /// The same on any track, for a script whose branches have changed.
+    [[nodiscard]] record* claim_anywhere(const track& line, std::string_view name, bool is_patch);
+
+    [[nodiscard]] record* claim_next(track& line, wait_shape shape) noexcept;
+
+    void give_back(record& claimed) noexcept;
+
+    /// Whether that record will do for such a wait, even if it is a step's.
+    [[nodiscard]] bool suits(const record& one, wait_shape shape) const noexcept;
+
+    /// Whether the game that was saved had finished something more on that track.
+    [[nodiscard]] bool has_finished_ahead(track& line) noexcept;
+
+    [[nodiscard]] bool has_any_ahead(track& line) noexcept;
+
+    /// Forgets the records that the script has gone past and that come after that place in the save.
+    void forget_passed(book& owner, track& line, std::uint64_t after) noexcept;
+
+    // For the book.
+    void note_reached(book& owner, record& claimed) noexcept;
+    void unindex(record& one) noexcept;
+
+    /// It is from release 1.1 or earlier, which knew branches only by a number, and left some losers out.
+    bool is_flat = false;
+    pooled_map<std::uint64_t, backlog> by_arm;
+    std::uint64_t furthest = 0;        // the last place in the save that has been reached
+    std::uint64_t latest_replayed = 0; // a moment of the save
+
+private:
+    /// Patches first, then by name, backlog and order.
+    using key = std::tuple<bool, std::string_view, std::uint64_t, std::uint64_t>;
+    struct by_key {
+        using is_transparent = void;
+        static key of(const key& plain) noexcept { return plain; }
+        static key of(const record* one) noexcept {
+            return {one->kind == record_kind::patched, *one->name, one->serial >> 32U, one->serial};
+        }
+        template <class A, class B>
+        bool operator()(const A& a, const B& b) const noexcept {
+            return of(a) < of(b);
+        }
+    };
+
+    [[nodiscard]] backlog* backlog_of(track& line) noexcept;
+    [[nodiscard]] record* find_named(std::string_view name, bool is_patch, std::uint64_t least,
+                                     std::uint64_t most, bool can_lose);
+    [[nodiscard]] bool is_stale(const record& one) const noexcept;
+    record* claim(record* one) noexcept;
+
+    // A script mostly comes to its marks in their order. They are sorted only when it does not.
+    list<record, of_book> unsorted_;
+    pooled_set<record*, by_key> sorted_;
+    std::uint64_t backlogs_ = 0;
+    std::uint64_t added_ = 0;
+};
+
+} // namespace coframe::detail
