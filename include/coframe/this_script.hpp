@@ -11,7 +11,8 @@ namespace coframe {
 /// What `co_await this_script` gives. Its spawn() and make_scope() work in the script's own scope.
 class script_context : public detail::spawner {
 public:
-    /// scheduler::frame(). Throws std::logic_error once the scheduler is gone.
+    /// scheduler::frame(), but in a saved script it goes on from the save that was loaded. Throws
+    /// std::logic_error once the scheduler is gone.
     [[nodiscard]] std::uint64_t frame() const;
 
     /// The script's scheduler. Throws std::logic_error once that is gone.

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <random>
 
@@ -433,4 +434,28 @@ TEST_CASE("a receiver whose value a load has taken away hears of the loaded clos
     CHECK(g.load(file).empty());
     g.play(1);
     CHECK(receiver.state() == coframe::script_state::finished);
+}
+
+TEST_CASE("a saved script counts frames on from its save") {
+    struct clock : game {
+        clock() {
+            saves.define("stamp", [this]() -> task<> {
+                const auto self = co_await coframe::this_script;
+                co_await frames(5);
+                const coframe::tick_info tick = co_await coframe::next_frame;
+                journal::once("stamp", [&] {
+                    w.log = std::to_string(self.frame()) + ' ' + std::to_string(tick.frame);
+                });
+            });
+            saves.spawn("", "stamp");
+        }
+    };
+    clock first;
+    first.play(3);
+    clock second;
+    second.play(GENERATE(0, 50));
+    CHECK(second.load(first.saves.save()).empty());
+    CHECK(second.load(second.saves.save()).empty());
+    second.play(3);
+    CHECK(second.w.log == "6 6");
 }

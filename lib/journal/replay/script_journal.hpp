@@ -51,6 +51,7 @@ public:
     void on_subscribe(strand& runner, counted& box, void (*carry)(value_port&)) final;
     void on_hold(strand& runner, counted* claim) noexcept final;
     void on_lap(strand& runner, const lap_start& lap) final;
+    [[nodiscard]] std::uint64_t frame_offset() const noexcept final { return context().frame_offset; }
     [[nodiscard]] std::string_view step_around(const strand& runner) const noexcept final;
 
 private:

@@ -1,6 +1,7 @@
 #include "../run/turns.hpp"
 
 #include <coframe/detail/scheduler/countdown.hpp>
+#include <coframe/detail/scheduler/recorder.hpp>
 #include <coframe/this_script.hpp>
 
 namespace coframe::detail {
@@ -23,7 +24,10 @@ script_context context_wait::resume() const noexcept {
 namespace coframe {
 
 std::uint64_t script_context::frame() const {
-    return scheduler().frame();
+    const std::uint64_t ticks = scheduler().frame();
+    const detail::strand* runner = detail::strand_running_in(*home_);
+    const detail::recorder* keeper = runner ? detail::recorder_of(*runner) : nullptr;
+    return keeper ? ticks + keeper->frame_offset() : ticks;
 }
 
 scheduler& script_context::scheduler() const {

@@ -38,6 +38,9 @@ public:
     /// The name of the innermost step that the strand is in, if any.
     [[nodiscard]] virtual std::string_view step_around(const strand& runner) const noexcept = 0;
 
+    /// What its scripts add to the scheduler's frame, so that their count goes on from a save.
+    [[nodiscard]] virtual std::uint64_t frame_offset() const noexcept = 0;
+
     /// True if nobody else is to be told. A callee's failure goes to its caller in any case.
     [[nodiscard]] virtual bool takes_failure(const script_failure& failure) = 0;
 };
