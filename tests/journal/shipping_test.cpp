@@ -362,6 +362,39 @@ TEST_CASE("a script that fails in a load stays in later saves, and is reported o
     CHECK(broken.w.log == "begin@0 cheer@13 ");
 }
 
+TEST_CASE(
+    "a callee that fails in a load is no problem if it had failed before, and otherwise shelves its caller") {
+    struct calling : game {
+        explicit calling(int fails_after) {
+            saves.define("caller", [this, fails_after]() -> task<> {
+                try {
+                    co_await saves.scope("lock").run(pick(fails_after));
+                } catch (const std::range_error&) { // NOLINT(bugprone-empty-catch)
+                }
+                journal::once("flee", [&] { note("flee"); });
+            });
+        }
+        task<> pick(int tries) {
+            for (int tried = 0; tried < tries; ++tried) co_await journal::wait("try", frames(2));
+            throw std::range_error{"stuck"};
+        }
+    };
+    calling first{2};
+    first.saves.spawn("thief", "caller");
+    first.saves.set_paused("thief", true);
+    first.play(3);
+    calling broken{1};
+    CHECK(broken.load(first.saves.save()) == "failed");
+    broken.scripts.flush();
+    CHECK(first.load(broken.saves.save()).empty());
+
+    first.play(3); // the failure now waits for its caller's turn
+    CHECK(first.saves.reload([] {}).problems.empty());
+    first.saves.set_paused("thief", false);
+    first.play(1);
+    CHECK(first.w.log == "flee@7 ");
+}
+
 TEST_CASE("a script of an unknown kind is reported once, and goes with its scope") {
     with_quest first;
     const saved_id inside = first.saves.spawn("town/inn", "quest");
@@ -434,6 +467,25 @@ TEST_CASE("a receiver whose value a load has taken away hears of the loaded clos
     CHECK(g.load(file).empty());
     g.play(1);
     CHECK(receiver.state() == coframe::script_state::finished);
+}
+
+TEST_CASE("a call that is refused in a guard fails the script, and does not end the program") {
+    game g;
+    std::string told;
+    g.scripts.on_error([&](const coframe::script_failure& failure) { told = to_string(failure); });
+    const int call = GENERATE(0, 1, 2);
+    g.saves.define("battle", [&](journal& j) -> task<> {
+        const coframe::finally tidy{[&] {
+            if (call == 0) g.saves.close("arena");
+            if (call == 1) g.saves.set_paused("town", false);
+            if (call == 2) g.saves.spawn("town", "battle");
+        }};
+        co_await j.wait("fight", frames(2));
+    });
+    g.saves.spawn("", "battle");
+    g.play(4);
+    CHECK(g.scripts.size() == 0);
+    CHECK_THAT(told, contains("shipping_test.cpp") && contains("would happen again"));
 }
 
 TEST_CASE("a saved script counts frames on from its save") {

@@ -11,16 +11,6 @@ namespace {
 
 using problem_kind = load_problem_kind;
 
-/// Memory that has run out says nothing about the script, so it fails the load.
-void pass_on_want_of_memory(const std::exception_ptr& error) {
-    try {
-        std::rethrow_exception(error);
-    } catch (const std::bad_alloc&) {
-        throw;
-    } catch (...) { // NOLINT(bugprone-empty-catch): any other is the script's own failure
-    }
-}
-
 /// The kinds of the scripts that the load is about to cancel, and that the game which was saved never had.
 std::vector<load_problem> find_new_kinds(const saved_game& game, const game_file& file) {
     pooled_set<std::string_view, std::less<>> kinds;
@@ -47,15 +37,15 @@ std::vector<load_problem> find_new_kinds(const saved_game& game, const game_file
 class game_loader {
 public:
     game_loader(saved_game& game, game_file& file, bool repeats_calls)
-        : game_(game), file_(file), pause_(game.scopes.top().pause()), driver_(*game.context, repeats_calls) {
-    }
+        : game_(game), file_(file), pause_(game.scopes.top().pause()),
+          driver_(*game.context, repeats_calls) {}
     game_loader(const game_loader&) = delete;
 
     /// If the load has not been finished, no script of it is left to run.
     ~game_loader() {
         for (const game_file::entry& listed : file_.scripts) listed.script->is_loading = false;
         game_.phase = game_phase::loading;
-        if (game_.is_broken) game_.clear();
+        if (game_.is_broken) drop_scripts();
         set_replaying(game_.scopes.home(), false);
         pause_.release();
         driver_.finish();
@@ -106,13 +96,8 @@ public:
         const std::size_t count = problems_.size();
         game_.scopes.compare(file_.scopes, is_same_host, problems_);
         const bool are_scopes_right = problems_.size() == count;
-        for (const game_file::entry& listed : file_.scripts) {
-            saved_script& script = *listed.script;
-            if (script.is_shelved() || script.error)
-                shelve(listed);
-            else
-                judge(script, ended.contains(&script), are_scopes_right);
-        }
+        for (const game_file::entry& listed : file_.scripts)
+            judge(listed, ended.contains(listed.script.get()), are_scopes_right);
         problems_.insert(problems_.end(), new_kinds.begin(), new_kinds.end());
         game_.is_broken = false;
         return std::move(problems_);
@@ -122,7 +107,7 @@ private:
     /// The pause keeps whatever becomes ready from running, and scripts that had not started from starting.
     void replace_state() {
         game_.is_broken = true;
-        game_.clear();
+        drop_scripts();
         game_.scopes.begin_load(file_.scopes);
         *time_carried(game_.scopes.home()) = file_.carried;
         game_.context->frame_offset = file_.frame ? *file_.frame - game_.living_scheduler()->frame() : 0;
@@ -132,31 +117,50 @@ private:
         for (const game_file::value& value : file_.values) value.target->assign(*value.loaded);
     }
 
-    void shelve(const game_file::entry& listed) {
-        const saved_script& script = *listed.script;
-        if (script.error) {
-            pass_on_want_of_memory(script.error);
-            if (!script.has_ended) script_handle<>{script.handle}.cancel();
-            game_.scripts.shelve(file_.read_shelved(listed));
+    void judge(const game_file::entry& listed, bool ended_in_replay, bool are_scopes_right) {
+        saved_script& script = *listed.script;
+        // That says nothing about the script, so it fails the load.
+        if (script.has_run_out) throw std::bad_alloc{};
+        if (script.is_shelved()) {
+            if (listed.was_shelved) return;
+            return problems_.push_back(
+                script.problem(problem_kind::unknown_kind, std::string{script.start.kind},
+                               "no script of this kind is defined; it stays in later saves"));
         }
-        if (listed.was_shelved) return;
-        if (script.error)
-            problems_.push_back(
-                script.problem(problem_kind::failed, script.error_place,
-                               "it threw in the replay: " +
-                                   std::string{game_.context->errors.describe(script.error)->message}));
-        else
-            problems_.push_back(script.problem(problem_kind::unknown_kind, std::string{script.start.kind},
-                                               "no script of this kind is defined; it stays in later saves"));
-    }
+        if (script.error && script.has_ended) return shelve_failed(listed);
 
-    void judge(saved_script& script, bool ended_in_replay, bool are_scopes_right) {
-        for (replay_problem& found : driver_.judge(script, ended_in_replay, are_scopes_right)) {
-            if (found.place.empty() && found.kind == problem_kind::not_saved)
-                found.place = std::string{script.start.scope};
-            problems_.push_back(script.problem(found.kind, std::move(found.place), std::move(found.message)));
+        std::vector<replay_problem> found = driver_.judge(script, ended_in_replay, are_scopes_right);
+        // A callee may throw just as it did in the game that was saved. Then the script is still on its path.
+        const auto is_off_path = [](const replay_problem& one) { return one.kind == problem_kind::diverged; };
+        if (script.error && std::any_of(found.begin(), found.end(), is_off_path))
+            return shelve_failed(listed);
+        script.error = nullptr;
+        for (replay_problem& one : found) {
+            if (one.place.empty() && one.kind == problem_kind::not_saved)
+                one.place = std::string{script.start.scope};
+            problems_.push_back(script.problem(one.kind, std::move(one.place), std::move(one.message)));
         }
         if (script.has_ended && script.owner) game_.scripts.remove(script);
+    }
+
+    void shelve_failed(const game_file::entry& listed) {
+        saved_script& script = *listed.script;
+        script.is_replaced = true;
+        {
+            // Its guards must not cancel or pause what the save has.
+            const phase_guard frozen{game_, game_phase::loading};
+            script_handle<>{script.handle}.cancel();
+        }
+        game_.scripts.shelve(file_.read_shelved(listed));
+        if (listed.was_shelved) return;
+        const std::string message{game_.context->errors.describe(script.error)->message};
+        problems_.push_back(
+            script.problem(problem_kind::failed, script.error_place, "it threw in the replay: " + message));
+    }
+
+    void drop_scripts() noexcept {
+        for (const auto& [id, script] : game_.scripts) script->is_replaced = true;
+        game_.clear();
     }
 
     saved_game& game_;

@@ -5,6 +5,8 @@
 
 #include <coframe/detail/journal/ended_wait.hpp>
 
+#include <new>
+
 namespace coframe::detail {
 namespace {
 
@@ -26,6 +28,16 @@ public:
 private:
     ref<saved_script> script_;
 };
+
+bool is_want_of_memory(const std::exception_ptr& error) noexcept {
+    try {
+        std::rethrow_exception(error);
+    } catch (const std::bad_alloc&) {
+        return true;
+    } catch (...) {
+        return false;
+    }
+}
 
 task<> run_saved_script(end_notice notice) {
     notice.script().has_started = true;
@@ -56,7 +68,7 @@ load_problem saved_script::problem(load_problem_kind what, std::string place, st
 
 bool saved_script::takes_failure(const script_failure& thrown) {
     if (!is_loading) return false;
-    if (error) return true;
+    has_run_out = has_run_out || is_want_of_memory(thrown.error);
     error = thrown.error;
     static_cast<void>(exception_from([&] { error_place = place_of(thrown); }));
     return true;

@@ -29,12 +29,14 @@ public:
     [[nodiscard]] load_problem problem(load_problem_kind what, std::string place, std::string message) const;
 
     bool takes_failure(const script_failure& thrown) override;
+    [[nodiscard]] bool is_being_replaced() const noexcept override { return is_replaced; }
 
     saved_id id;
     script_start start;
     std::uint64_t spawned = 0; // a moment
     bool has_started = false;
     bool has_ended = false;
+    bool is_replaced = false;
 
     ref<script_kind> code;
     task<> body; // until it is launched
@@ -44,8 +46,9 @@ public:
 
     // While it is being loaded, it stays listed even if it ends, since it may have to be shelved.
     bool is_loading = false;
-    std::exception_ptr error;
+    std::exception_ptr error; // the last, which is a callee's unless the script has ended
     std::string error_place;
+    bool has_run_out = false; // of memory
 };
 
 /// The scripts of a whole game by their ids, and the waits for their ends.

@@ -12,16 +12,19 @@ scheduler* saved_game::living_scheduler() const noexcept {
     return time_carried(scopes.home()) ? scheduler_ : nullptr;
 }
 
-const strand* saved_game::saved_caller() const noexcept {
-    const strand* caller = strand_running_in(scopes.home());
-    return caller && recorder_of(*caller) ? caller : nullptr;
+strand* saved_game::saved_caller() const noexcept {
+    return strand_running_in(scopes.home()) ? recorded_strand() : nullptr;
 }
 
 bool saved_game::admits(const char* call, call_site where) {
-    const strand* caller = saved_caller();
+    strand* caller = saved_caller();
     if (!caller || static_cast<const saved_script*>(recorder_of(*caller))->allows_effects(*caller))
         return !is_frozen();
-    throw refusal(where, std::string{call} + " would happen again at each load; call it in journal::once");
+    // It is not thrown, since the call may come from a destructor.
+    fail_script(*caller, std::make_exception_ptr(refusal(
+                             where, std::string{call} +
+                                        " would happen again at each load; call it in journal::once")));
+    return false;
 }
 
 ref<saved_script> saved_game::prepare(script_start start, journal progress) const {

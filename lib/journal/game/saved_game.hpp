@@ -86,7 +86,7 @@ private:
     [[nodiscard]] ref<saved_script> prepare(script_start start, journal progress) const;
     saved_id launch_new(const ref<saved_script>& script);
     void launch_once(const ref<saved_script>& script);
-    [[nodiscard]] const strand* saved_caller() const noexcept;
+    [[nodiscard]] strand* saved_caller() const noexcept;
 
     scheduler* scheduler_;
 };

@@ -17,6 +17,7 @@ call_wait::~call_wait() {
     if (!extras.error) return;
 
     // The caller was cancelled between the failure and its own turn.
+    if (const recorder* keeper = recorder_of(waiting()); keeper && keeper->is_being_replaced()) return;
     engine& core = enter(waiting());
     const reentry_guard inside{core};
     core.failures.report(target_->name(), core.frame, std::exchange(extras.error, nullptr),

@@ -41,6 +41,10 @@ public:
     /// What its scripts add to the scheduler's frame, so that their count goes on from a save.
     [[nodiscard]] virtual std::uint64_t frame_offset() const noexcept = 0;
 
+    /// Whether a load is putting another run in the place of this one, whose pending failures then go with
+    /// it.
+    [[nodiscard]] virtual bool is_being_replaced() const noexcept = 0;
+
     /// True if nobody else is to be told. A callee's failure goes to its caller in any case.
     [[nodiscard]] virtual bool takes_failure(const script_failure& failure) = 0;
 };
