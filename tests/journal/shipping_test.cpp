@@ -488,6 +488,40 @@ TEST_CASE("a call that is refused in a guard fails the script, and does not end 
     CHECK_THAT(told, contains("shipping_test.cpp") && contains("would happen again"));
 }
 
+TEST_CASE("a punch or a tween_by that no save holds leaves no share in one, and takes none from a load") {
+    const auto make = [] {
+        auto made = std::make_unique<game>();
+        made->saves.define("shake", [&g = *made] {
+            return journal::restartable("shake", coframe::tween_punch(g.w.x, 8.0F, frames(20)));
+        });
+        made->saves.define("earn", [&g = *made] {
+            return journal::restartable("earn", coframe::tween_by(g.w.gold, 100, frames(20)));
+        });
+        return made;
+    };
+    const auto first = make();
+    first->w.x = 1;
+    first->saves.spawn("", "shake");
+    first->saves.spawn("", "earn");
+    first->scripts.spawn(coframe::tween_punch(first->w.x, 5.0F, frames(30)));
+    first->play(2);
+    const world shown = first->w;
+    REQUIRE(shown.x > 2);
+    json file = first->saves.save();
+    CHECK(first->w.x == shown.x);
+    CHECK(first->w.gold == 10);
+
+    const auto second = make();
+    game& loaded = GENERATE(false, true) ? *first : *second;
+    if (&loaded == first.get() && GENERATE(false, true))
+        CHECK(loaded.saves.reload([] {}).is_taken);
+    else
+        CHECK(loaded.load(file).empty());
+    loaded.play(40);
+    CHECK(loaded.w.x == Approx(1).margin(1e-5));
+    CHECK(loaded.w.gold == 100);
+}
+
 TEST_CASE("a saved script counts frames on from its save") {
     struct clock : game {
         clock() {

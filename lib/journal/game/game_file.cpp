@@ -3,6 +3,7 @@
 #include "../format/limits.hpp"
 #include "../records/format.hpp"
 #include "problems.hpp"
+#include "shares.hpp"
 
 #include <algorithm>
 #include <array>
@@ -55,10 +56,11 @@ void refuse_other_keys(const save_field& script) {
 
 } // namespace
 
-owned_json write_game(const saved_game& game) {
+owned_json write_game(const saved_game& game, bool is_same_host) {
     if (game.is_broken)
         throw journal_error("coframe: the game cannot be saved, since its last load broke off and has left "
                             "only a part of it; load again");
+    const lifted_shares lifted{game, is_same_host};
     owned_json kept = game.write_values();
     for (const auto& [name, value] : game.unknown_values->get_ref<const json::object_t&>())
         if (!kept->contains(name)) kept.put(name, owned_json{value});

@@ -11,8 +11,9 @@
 
 namespace coframe::detail {
 
-/// It changes nothing in the game, and so may be called from outside the game's world.
-[[nodiscard]] owned_json write_game(const saved_game& game);
+/// It changes nothing in the game, and so may be called from outside the game's world. `is_same_host` is for
+/// a reload, through which the host's own scripts go on.
+[[nodiscard]] owned_json write_game(const saved_game& game, bool is_same_host);
 
 /// A save whose version has been checked, and whose values have been upgraded.
 class game_source {

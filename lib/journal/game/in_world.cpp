@@ -56,7 +56,7 @@ std::vector<load_problem> load_through(const world_door& door, const std::filesy
 reload_result reload_through(const world_door& door, const world_door::action& redefine,
                              reload_options options) {
     saved_game& game = game_behind(door, "reload_into");
-    const owned_json saved = write_game(game);
+    const owned_json saved = write_game(game, true);
     return change_world(door, game, [&](value_check& values) {
         const watchers_held held{game};
         return try_new_code(game, *saved, values, redefine, options);

@@ -2,6 +2,7 @@
 
 #include "../replay/driver.hpp"
 #include "game_file.hpp"
+#include "shares.hpp"
 
 #include <algorithm>
 #include <new>
@@ -36,8 +37,8 @@ std::vector<load_problem> find_new_kinds(const saved_game& game, const game_file
 /// Puts a game in the state of a file, and finds where that has not worked.
 class game_loader {
 public:
-    game_loader(saved_game& game, game_file& file, bool repeats_calls)
-        : game_(game), file_(file), pause_(game.scopes.top().pause()),
+    game_loader(saved_game& game, game_file& file, bool repeats_calls, bool is_same_host)
+        : game_(game), file_(file), is_same_host_(is_same_host), pause_(game.scopes.top().pause()),
           driver_(*game.context, repeats_calls) {}
     game_loader(const game_loader&) = delete;
 
@@ -81,7 +82,7 @@ public:
     [[nodiscard]] bool has_repeated() const noexcept { return driver_.has_repeated(); }
 
     /// Sets the pauses and speeds, starts the steps that start again, and gives all that is wrong.
-    std::vector<load_problem> resume(bool is_same_host, const std::vector<load_problem>& new_kinds) {
+    std::vector<load_problem> resume(const std::vector<load_problem>& new_kinds) {
         pooled_set<const saved_script*, std::less<>> ended;
         for (const game_file::entry& listed : file_.scripts)
             if (listed.script->has_ended) ended.insert(listed.script.get());
@@ -94,7 +95,7 @@ public:
         game_.scopes.set_phases(file_.scopes);
 
         const std::size_t count = problems_.size();
-        game_.scopes.compare(file_.scopes, is_same_host, problems_);
+        game_.scopes.compare(file_.scopes, is_same_host_, problems_);
         const bool are_scopes_right = problems_.size() == count;
         for (const game_file::entry& listed : file_.scripts)
             judge(listed, ended.contains(listed.script.get()), are_scopes_right);
@@ -108,6 +109,7 @@ private:
     void replace_state() {
         game_.is_broken = true;
         drop_scripts();
+        if (!is_same_host_) take_back_punches(game_);
         game_.scopes.begin_load(file_.scopes);
         *time_carried(game_.scopes.home()) = file_.carried;
         game_.context->frame_offset = file_.frame ? *file_.frame - game_.living_scheduler()->frame() : 0;
@@ -165,6 +167,7 @@ private:
 
     saved_game& game_;
     game_file& file_;
+    bool is_same_host_;
     hold pause_;
     replay_driver driver_;
     std::vector<load_problem> problems_;
@@ -197,9 +200,9 @@ std::vector<load_problem> replace_game(saved_game& game, const nlohmann::json& s
             new_kinds = find_new_kinds(game, file);
         }
         game.context->is_other_release = source.is_other_release();
-        game_loader loader{game, file, repeats_calls};
+        game_loader loader{game, file, repeats_calls, is_same_host};
         if (!loader.replay(values) && repeats_calls && loader.has_repeated()) continue;
-        return loader.resume(is_same_host, new_kinds);
+        return loader.resume(new_kinds);
     }
 }
 

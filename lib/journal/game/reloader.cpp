@@ -33,7 +33,7 @@ private:
 /// A load may restart a step or cancel a plain script, so a game that is still as it was saved is left alone.
 bool is_as_saved(const saved_game& game, const nlohmann::json& saved) noexcept {
     bool is_same = false;
-    static_cast<void>(exception_from([&] { is_same = *write_game(game) == saved; }));
+    static_cast<void>(exception_from([&] { is_same = *write_game(game, true) == saved; }));
     return is_same;
 }
 
@@ -55,7 +55,7 @@ reload_result try_new_code(saved_game& game, const nlohmann::json& saved, value_
 }
 
 reload_result reload_game(saved_game& game, const std::function<void()>& redefine, reload_options options) {
-    const owned_json saved = write_game(game);
+    const owned_json saved = write_game(game, true);
     old_code old{game};
     value_check values;
     reload_result result;

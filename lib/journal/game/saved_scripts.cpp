@@ -152,11 +152,11 @@ void saved_scripts::close(detail::scope_path path) {
 }
 
 nlohmann::json saved_scripts::save() const {
-    return detail::write_game(detail::game_to_save(*this)).take();
+    return detail::write_game(detail::game_to_save(*this), false).take();
 }
 
 void saved_scripts::save_file(const std::filesystem::path& path) const {
-    detail::replace_file(path, detail::write_game(detail::game_to_save(*this))->dump());
+    detail::replace_file(path, detail::write_game(detail::game_to_save(*this), false)->dump());
 }
 
 std::vector<load_problem> saved_scripts::load(const nlohmann::json& file) {

@@ -124,6 +124,19 @@ void for_each_unrecorded(const scope_state& top, const std::function<void(const 
     }
 }
 
+void for_each_wait(const scope_state& top, const std::function<void(const strand&, waiter&, bool)>& visit) {
+    const scope_state* root = &top;
+    while (root->parent) root = root->parent;
+    bool is_within = false;
+    for (const scope_state* home = root; home; home = home->next(*root, home->size != 0)) {
+        is_within = home == &top || (is_within && home->depth > top.depth);
+        home->scripts.for_each([&](script& record) {
+            for (strand* runner = &record; runner; runner = next_strand(*runner))
+                if (runner->wait) visit(*runner, *runner->wait, is_within);
+        });
+    }
+}
+
 double* time_carried(const scope_state& home) noexcept {
     return home.runtime ? &enter(home).time_carried : nullptr;
 }

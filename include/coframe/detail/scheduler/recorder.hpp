@@ -132,6 +132,10 @@ void set_scope_phase(scope_state& home, std::uint32_t phase) noexcept;
 /// Calls `visit` for each scope within `top` that has a script with no recorder.
 void for_each_unrecorded(const scope_state& top, const std::function<void(const scope_state&)>& visit);
 
+/// Calls `visit` for each waiter that a strand of the scheduler is suspended in, with whether its script is
+/// within `top`. It changes nothing.
+void for_each_wait(const scope_state& top, const std::function<void(const strand&, waiter&, bool)>& visit);
+
 /// What the scheduler's advance() carries. Null once the scheduler is gone.
 [[nodiscard]] double* time_carried(const scope_state& home) noexcept;
 

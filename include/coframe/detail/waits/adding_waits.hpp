@@ -3,11 +3,24 @@
 #include <coframe/detail/waits/contribution.hpp>
 #include <coframe/detail/waits/places.hpp>
 
+#include <type_traits>
 #include <utility>
 
 // Tweens that add to their value.
 
 namespace coframe::detail {
+
+/// Gives a value back what it is now, when it is destroyed.
+template <class T>
+class value_restorer final : public counted {
+public:
+    explicit value_restorer(T& value) : value_(&value), before_(value) {}
+    ~value_restorer() override { *value_ = std::move(before_); }
+
+private:
+    T* value_;
+    T before_;
+};
 
 template <class Accessor>
 class addition {
@@ -21,6 +34,16 @@ public:
     void set_share(float share) {
         auto& value = find_();
         value = added_.apply(value, whole_, share);
+    }
+
+    [[nodiscard]] ref<counted> lift() {
+        using value_type = accessed<Accessor>;
+        auto& value = find_();
+        // From outside a world, an assignment must not touch memory that the value owns.
+        if (!std::is_trivially_copyable_v<value_type> && is_across_border(&value)) return {};
+        ref<counted> restorer{new value_restorer<value_type>{value}};
+        value = contribution<value_type>{added_}.apply(value, whole_, 0);
+        return restorer;
     }
 
     void carry(value_port& port) {
@@ -70,6 +93,7 @@ private:
     }
 
     void carry(value_port& port) override { addition_.carry(port); }
+    [[nodiscard]] ref<counted> lift_share() override { return addition_.lift(); }
 
     addition<Accessor> addition_;
     Easing curve_;
@@ -102,6 +126,10 @@ private:
     }
 
     void show_end() override { take_back(); }
+    void take_back_share() override { take_back(); }
+    [[nodiscard]] ref<counted> lift_share() override {
+        return is_applied_ ? addition_.lift() : ref<counted>{};
+    }
 
     void carry(value_port& port) override {
         addition_.carry_with_value(port);

@@ -56,6 +56,12 @@ public:
     void show_again(float share);
     void note_shown(float share) noexcept { last_share = share; }
 
+    /// For one that adds to its value: takes its share out until the result, if any, is destroyed.
+    [[nodiscard]] virtual ref<counted> lift_share() { return {}; }
+
+    /// For a punch: takes its share back now. It adds the next one to whatever the value is by then.
+    virtual void take_back_share() {}
+
     /// From now on resume() only passes on an exception.
     void pass() noexcept { is_passed = true; }
 
