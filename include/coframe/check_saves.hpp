@@ -16,8 +16,10 @@ namespace coframe {
 
 /// How long check_saves plays.
 struct save_check_options {
-    std::uint64_t frames = 2000; ///< It saves after each of these.
+    std::uint64_t frames = 2000; ///< The last frame after which it may save.
     std::uint64_t follow = 60;   ///< How many frames it compares after each load.
+    std::uint64_t from = 1;      ///< The first frame after which it saves. 0 is before any.
+    std::uint64_t stride = 1;    ///< How many frames there are from one save to the next.
 };
 
 /// A save after which the loaded game differed, or whose load found problems.
@@ -36,7 +38,9 @@ struct save_mismatch {
 /// member `saves`. `play(game, frame)` gives it the input of that frame, from 1, and ticks it.
 ///
 /// It saves after each frame, loads that into a new game, and plays both on, comparing the kept values. It
-/// gives the first mismatch, if any. An exception from the game that never stopped is passed on.
+/// also watches those on first play, whatever the stride, and names the script and the lines that change one
+/// outside journal::once. It gives the first mismatch, if any. An exception from the game that never stopped
+/// is passed on. Throws std::invalid_argument for a stride of 0, or if `from` is past `frames`.
 template <std::invocable Make, class Owner, class Play>
     requires std::invocable<Play&, decltype(*std::declval<std::invoke_result_t<Make&>>()), std::uint64_t>
 [[nodiscard]] std::optional<save_mismatch> check_saves(Make make_game, saved_scripts Owner::* saves,

@@ -545,3 +545,68 @@ TEST_CASE("a saved script counts frames on from its save") {
     second.play(3);
     CHECK(second.w.log == "6 6");
 }
+
+namespace {
+
+enum class slip { none, adds, sets, sets_at_once, appends, pays_last };
+
+constexpr int line_before_slip = __LINE__ + 5;
+
+task<> forgetful(game& g, slip made) {
+    if (made == slip::sets_at_once) g.w.text = "open";
+    co_await coframe::tween(g.w.x, 1.0F, frames(4));
+    co_await frames(3);
+    if (made == slip::adds) g.w.gold += 100;
+    if (made == slip::sets) g.w.text = "open";
+    if (made == slip::appends) g.note("paid");
+    co_await frames(2);
+    journal::once("pay", [&] { g.w.gold += 5; });
+    co_await frames(2);
+    if (made == slip::pays_last) g.w.gold += 100; // no replay ever comes here
+}
+
+std::optional<coframe::save_mismatch> check(slip made, coframe::save_check_options options,
+                                            int* loads = nullptr) {
+    const auto make = [&] {
+        auto g = std::make_unique<game>();
+        g->saves.define("tax", [&played = *g, made] { return forgetful(played, made); });
+        g->saves.spawn("town", "tax");
+        if (loads) ++*loads;
+        return g;
+    };
+    return coframe::check_saves(make, &game::saves, [](game& g, std::uint64_t) { g.play(1); }, options);
+}
+
+} // namespace
+
+TEST_CASE("check_saves names the script, the value and the lines of a forgotten once, whatever its stride") {
+    const auto [made, place] = GENERATE(table<slip, std::string>(
+        {{slip::adds, "/world/gold"}, {slip::sets, "/world/text"}, {slip::appends, "/world/log"}}));
+    const auto bad = check(made, {.frames = 20, .follow = 3, .from = 1, .stride = GENERATE(1U, 50U)});
+    REQUIRE(bad);
+    CHECK(bad->saved_in == 7);
+    CHECK(bad->place == place);
+    REQUIRE(kinds_of(bad->problems) == "changed_value");
+    CHECK(bad->problems[0].name == "tax");
+    const auto line = [](int number) { return "shipping_test.cpp:" + std::to_string(number); };
+    CHECK_THAT(to_string(*bad),
+               contains(line(line_before_slip) + " and ") && contains(line(line_before_slip + 4) + ','));
+}
+
+TEST_CASE("check_saves sees a script's first turn, and passes what no replay repeats") {
+    const auto bad = check(slip::sets_at_once, {.frames = 20, .follow = 3});
+    REQUIRE(bad);
+    CHECK(bad->place == "/world/text");
+    CHECK(!check(slip::pays_last, {.frames = 20, .follow = 3}));
+}
+
+TEST_CASE("check_saves loads only the saves that from and stride pick") {
+    int games = 0;
+    CHECK(!check(slip::none, {.frames = 20, .follow = 7, .from = 0, .stride = 5}, &games));
+    CHECK(games == 1 + 5);
+    CHECK(!check(slip::adds, {.frames = 20, .follow = 3, .from = 11}));
+    CHECK(check(slip::adds, {.frames = 20, .follow = 3, .from = 10}));
+    CHECK_THROWS_AS(check(slip::none, {.frames = 20, .follow = 3, .from = 1, .stride = 0}),
+                    std::invalid_argument);
+    CHECK_THROWS_AS(check(slip::none, {.frames = 20, .follow = 3, .from = 21}), std::invalid_argument);
+}

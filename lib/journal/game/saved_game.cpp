@@ -1,12 +1,15 @@
 #include "saved_game.hpp"
 
 #include "../format/limits.hpp"
+#include "change_watch.hpp"
 
 namespace coframe::detail {
 
 saved_game::saved_game(scheduler& scripts_of_host)
     : context(new game_context{scripts_of_host.timer().rate()}), rate(scripts_of_host.timer().rate()),
-      scopes(scripts_of_host), scheduler_(&scripts_of_host) {}
+      scopes(scripts_of_host), scheduler_(&scripts_of_host) {
+    change_watch::offer(*this);
+}
 
 scheduler* saved_game::living_scheduler() const noexcept {
     return time_carried(scopes.home()) ? scheduler_ : nullptr;

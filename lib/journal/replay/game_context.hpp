@@ -2,6 +2,7 @@
 
 #include "../format/json_port.hpp"
 #include "../format/saved_error.hpp"
+#include "code_listener.hpp"
 #include "replay_queue.hpp"
 
 #include <coframe/frame_rate.hpp>
@@ -21,6 +22,8 @@ struct game_context : counted {
     std::optional<pooled_string> release; // from set_release
     bool is_other_release = false;        // whether the save that was last loaded is another release's
     std::uint64_t frame_offset = 0;       // the game's frame less the scheduler's, modulo 2^64
+
+    code_listener* listener = nullptr; // while check_saves is watching
 
     replay_queue queue;
     bool repeats_calls = true; // of animates, in the load that is under way

@@ -26,6 +26,8 @@ named_step::named_step(journal_run& run, strand& runner, track& base, const mark
 named_step::~named_step() {
     end_work();
     leave();
+    if (code_listener* listener = run_.context().listener; listener && effect_site_.file)
+        listener->on_code_begin(runner_, effect_site_);
 }
 
 bool named_step::suspend(promise_base& caller) {
@@ -38,11 +40,14 @@ bool named_step::suspend(promise_base& caller) {
         record_ = owner().loaded->claim_anywhere(line_, name(), true);
         if (!record_) return false;
     }
-    if (must_be_held()) return hold(caller);
+    was_held_ = must_be_held();
+    if (was_held_) return hold(caller);
     return !begin(caller);
 }
 
 bool named_step::arrive_at_once(call_site where) {
+    effect_site_ = where;
+    if (code_listener* listener = run_.context().listener) listener->on_code_end(runner_, where);
     is_at_once_ = true;
     if (owner().loop.has_begun()) {
         // The last co_await says where a helper is, but not how far the loop's own code has come since.
@@ -62,6 +67,7 @@ bool named_step::is_pending() const noexcept {
 }
 
 bool named_step::resume() {
+    if (was_held_) note_code_begin();
     go_on();
     if (record_) check_kind();
     if (has_outcome() || is_pending()) return true;

@@ -141,6 +141,7 @@ promise_base* script_journal::on_wait(strand& runner, wait_sort sort, waiter* wa
         return nullptr;
     }
     if (!run_.is_catching_up()) run_.admit_wait(owner, runner);
+    if (code_listener* listener = context().listener) listener->on_code_end(runner, place_of(runner));
     return stand_in_for(
         {&run_, &runner, &line, wait, form, shape, runner.leaf->runtime->sleep_time, label, types});
 }

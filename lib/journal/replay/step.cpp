@@ -32,6 +32,11 @@ bool journal_step::precedes(const journal_step& other) const noexcept {
     return key(rank_) < key(other.rank_);
 }
 
+void journal_step::note_code_begin() const noexcept {
+    if (code_listener* listener = run_.context().listener)
+        listener->on_code_begin(runner_, place_of(runner_));
+}
+
 void journal_step::claim_named() {
     if (owner().loaded)
         record_ = owner().loaded->claim_named(line_, label_->name, kind_ == record_kind::patched);

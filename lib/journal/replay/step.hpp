@@ -42,6 +42,9 @@ public:
     [[nodiscard]] bool precedes(const journal_step& other) const noexcept;
     void lose_record() noexcept final { record_ = nullptr; }
 
+    /// Tells a listener that the script's own code may run from here on.
+    void note_code_begin() const noexcept;
+
 protected:
     /// `label` is null if it has no name, and must outlive it. `line` is where the strand writes.
     journal_step(journal_run& run, strand& runner, track& line, record_kind what,

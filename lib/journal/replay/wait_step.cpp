@@ -13,7 +13,11 @@ namespace {
 template <bool (wait_step::*Suspend)(promise_base&)>
 struct suspension : plain_wait, unplaced_wait {
     explicit suspension(wait_step& of) noexcept : step(&of) {}
-    bool suspend(promise_base& caller) const { return (step->*Suspend)(caller); }
+    bool suspend(promise_base& caller) const {
+        const bool is_suspended = (step->*Suspend)(caller);
+        if (is_suspended) step->note_code_begin(); // the next branch may start in this turn
+        return is_suspended;
+    }
     void resume() const noexcept {}
 
     wait_step* step;
@@ -31,6 +35,7 @@ task<> run_in_place_of_wait(std::unique_ptr<wait_step> made) {
     } catch (...) {
         step->on_exception();
     }
+    step->note_code_begin();
 }
 
 wait_step* make_wait_step(const wait_request& request) {
