@@ -1,4 +1,5 @@
 #include <coframe/assert.hpp>
+#include <coframe/detail/memory/border.hpp>
 #include <coframe/detail/time/local_clock.hpp>
 
 #include <algorithm>
@@ -24,12 +25,15 @@ frame_time product_of(frame_time a, frame_time b) noexcept {
 local_clock::local_clock(const tick_clock& source, float frame_delta) noexcept
     : source_(&source), read_in_(source.ticks), frame_delta_(frame_delta), source_base_(source.time) {}
 
-void local_clock::catch_up() const noexcept {
+frame_time local_clock::catch_up() const noexcept {
     const frame_time elapsed = source_->time - source_base_;
     COFRAME_ASSERT(elapsed.frames >= 0);
-    now_ = base_ + (is_plain_ ? elapsed : product_of(elapsed, step_));
-    now_.frames = std::min(now_.frames, end_of_time);
+    frame_time time = base_ + (is_plain_ ? elapsed : product_of(elapsed, step_));
+    time.frames = std::min(time.frames, end_of_time);
+    // A look into a world from outside changes no byte of it.
+    if (is_across_border(this)) return time;
     read_in_ = source_->ticks;
+    return now_ = time;
 }
 
 frame_time local_clock::source_time_at_odd_pace(frame_time left) const noexcept {

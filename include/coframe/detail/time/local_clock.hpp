@@ -26,7 +26,7 @@ public:
 
     [[nodiscard]] frame_time now() const noexcept {
         if (read_in_ != source_->ticks) [[unlikely]]
-            catch_up();
+            return catch_up();
         return now_;
     }
 
@@ -68,7 +68,7 @@ public:
     }
 
 private:
-    void catch_up() const noexcept;
+    [[nodiscard]] frame_time catch_up() const noexcept;
     [[nodiscard]] frame_time source_time_at_odd_pace(frame_time left) const noexcept;
 
     const tick_clock* source_;
