@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coframe/detail/journal/owned_json.hpp>
 #include <coframe/detail/waits/carry.hpp>
 #include <coframe/race.hpp>
 #include <coframe/waits.hpp>
@@ -139,9 +140,9 @@ struct json_codec<std::monostate> {
 template <class T>
 struct json_codec<std::optional<T>> {
     static nlohmann::json write(const std::optional<T>& value) {
-        nlohmann::json items = nlohmann::json::array();
-        if (value) items.push_back(json_codec<T>::write(*value));
-        return items;
+        owned_json items = nlohmann::json::array();
+        if (value) items.append(json_codec<T>::write(*value));
+        return items.take();
     }
 
     static std::optional<T> read(const nlohmann::json& saved) {
@@ -155,9 +156,9 @@ struct json_codec<std::optional<T>> {
 template <class Whole, class... T>
 struct row_codec {
     static nlohmann::json write_row(const T&... values) {
-        nlohmann::json items = nlohmann::json::array();
-        (items.push_back(json_codec<T>::write(values)), ...);
-        return items;
+        owned_json items = nlohmann::json::array();
+        (items.append(json_codec<T>::write(values)), ...);
+        return items.take();
     }
 
     static Whole read(const nlohmann::json& saved) {
@@ -228,9 +229,9 @@ struct json_codec<std::variant<T...>> {
 template <class Sequence>
 struct sequence_codec {
     static nlohmann::json write(const Sequence& values) {
-        nlohmann::json items = nlohmann::json::array();
-        for (auto&& value : values) items.push_back(json_codec<typename Sequence::value_type>::write(value));
-        return items;
+        owned_json items = nlohmann::json::array();
+        for (auto&& value : values) items.append(json_codec<typename Sequence::value_type>::write(value));
+        return items.take();
     }
 };
 
@@ -256,9 +257,9 @@ struct json_codec<std::array<T, Size>> : sequence_codec<std::array<T, Size>> {
 template <class T>
 struct json_codec<std::map<std::string, T>> {
     static nlohmann::json write(const std::map<std::string, T>& values) {
-        nlohmann::json members = nlohmann::json::object();
-        for (const auto& [key, value] : values) members[key] = json_codec<T>::write(value);
-        return members;
+        owned_json members = nlohmann::json::object();
+        for (const auto& [key, value] : values) members.put(key, json_codec<T>::write(value));
+        return members.take();
     }
 
     static std::map<std::string, T> read(const nlohmann::json& saved) {

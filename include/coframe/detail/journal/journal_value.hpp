@@ -27,7 +27,7 @@ void check_value(const nlohmann::json& value, value_name name);
 
 template <class T>
 nlohmann::json write_value(const T& value, value_name name) {
-    nlohmann::json written;
+    owned_json written;
     try {
         written = json_codec<T>::write(value);
     } catch (const std::bad_alloc&) {
@@ -35,8 +35,8 @@ nlohmann::json write_value(const T& value, value_name name) {
     } catch (const std::exception& error) {
         refuse_to_write(name, error.what());
     }
-    check_value(written, name);
-    return written;
+    check_value(*written, name);
+    return written.take();
 }
 
 template <class T>
