@@ -10,3 +10,7 @@ target_link_libraries(unpooled_core PRIVATE coframe::coframe)
 coframe_add_test(faults SOURCES faults.cpp scene.cpp "${counters}" LIBRARIES unpooled_core)
 
 coframe_add_test(soak SOURCES soak.cpp high_water.cpp "${counters}")
+
+if(TARGET coframe::journal)
+    coframe_add_test(faults_in_saves SOURCES saves.cpp "${counters}" LIBRARIES unpooled_core coframe::journal)
+endif()
