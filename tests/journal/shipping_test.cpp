@@ -395,6 +395,32 @@ TEST_CASE(
     CHECK(first.w.log == "flee@7 ");
 }
 
+TEST_CASE("a callee's failure that its caller never got is told once, and by no load") {
+    coframe::event<> alarm;
+    game g;
+    g.saves.set_release("1");
+    int told = 0;
+    g.scripts.on_error([&](const coframe::script_failure&) { ++told; });
+    const auto pick = []() -> task<> {
+        co_await frames(2);
+        throw std::range_error{"stuck"};
+    };
+    g.saves.define("thief", [&]() -> task<> {
+        co_await coframe::race(alarm, g.saves.scope("lock").run(pick()));
+        co_await 1h;
+    });
+    g.saves.spawn("street", "thief");
+    g.saves.set_paused("street", true);
+    g.play(3);
+    alarm.notify();
+    g.saves.set_paused("street", false);
+    g.play(4);
+    REQUIRE(told == 1);
+    CHECK(g.load(g.saves.save()).empty());
+    g.play(1);
+    CHECK(told == 1);
+}
+
 TEST_CASE("a script of an unknown kind is reported once, and goes with its scope") {
     with_quest first;
     const saved_id inside = first.saves.spawn("town/inn", "quest");

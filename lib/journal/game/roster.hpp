@@ -29,7 +29,9 @@ public:
     [[nodiscard]] load_problem problem(load_problem_kind what, std::string place, std::string message) const;
 
     bool takes_failure(const script_failure& thrown) override;
-    [[nodiscard]] bool is_being_replaced() const noexcept override { return is_replaced; }
+
+    /// In a load, takes_failure has had them already.
+    [[nodiscard]] bool is_being_replaced() const noexcept override { return is_replaced || is_loading; }
 
     saved_id id;
     script_start start;

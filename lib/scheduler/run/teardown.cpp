@@ -43,14 +43,8 @@ void destroy_tasks(engine& core, strand& runner) noexcept {
 
 bool recorder_takes_failure(const engine& core, const script& record) noexcept {
     recorder* keeper = recorder_of(record);
-    bool is_taken = false;
-    if (keeper)
-        exception_from([&] {
-            script_failure failure{std::string{record.name()}, core.frame, core.error, {}};
-            if (core.trail && core.trail->is_of(core.error)) failure.stack = core.trail->stack();
-            is_taken = keeper->takes_failure(failure);
-        });
-    return is_taken;
+    return keeper &&
+           keeper->takes_failure(failure_of(record.name(), core.frame, core.error, core.trail.get()));
 }
 
 COFRAME_RARE void pass_failure_on(engine& core, script& record) noexcept {

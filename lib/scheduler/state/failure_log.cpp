@@ -13,18 +13,17 @@ void print(const script_failure& failure) noexcept {
         std::fprintf(stderr, "coframe: script '%s' failed, and memory ran out\n", failure.name.c_str());
 }
 
+} // namespace
+
 script_failure failure_of(std::string_view name, std::uint64_t frame, std::exception_ptr error,
                           const failure_trail* trail) noexcept {
     script_failure failure{{}, frame, std::move(error), {}};
-    // Short of memory, it is better reported without these than not at all.
     exception_from([&] {
         failure.name = name;
         if (trail && trail->is_of(failure.error)) failure.stack = trail->stack();
     });
     return failure;
 }
-
-} // namespace
 
 failure_log::untold_failure::untold_failure(script_failure failure) noexcept
     : error_(std::exchange(failure.error, nullptr)), rest_(std::move(failure)) {}

@@ -15,6 +15,10 @@
 
 namespace coframe::detail {
 
+/// Short of memory, it leaves out the name and the stack.
+[[nodiscard]] script_failure failure_of(std::string_view name, std::uint64_t frame, std::exception_ptr error,
+                                        const failure_trail* trail) noexcept;
+
 /// Sees to it that somebody is told of each failure: the handler, the caller of tick, or standard error.
 /// It relies on its callers to have entered the scheduler, since it calls the user's handlers.
 class failure_log {
