@@ -76,6 +76,11 @@ bool opened_wait::suspend(promise_base& caller) {
     return block();
 }
 
+void opened_wait::watch_again() noexcept {
+    if (gate().is_orphaned()) return abandon();
+    gate().is_open() ? wake() : gate().watchers_.push_back(*this);
+}
+
 hold acquire_wait::resume() {
     const ref<gate_claim> claim = std::move(hold_);
     hold turn = gate().attach(*claim);

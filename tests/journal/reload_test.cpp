@@ -210,6 +210,66 @@ TEST_CASE("to the host a reload is no end, and its pauses hold") {
     CHECK(ended_in == 30);
 }
 
+TEST_CASE("the host waits on through a reload for whatever a saved script holds or has still to do") {
+    enum class awaited { opened, gate, seat, mood, post, emptied };
+    const awaited what = GENERATE(awaited::opened, awaited::gate, awaited::seat, awaited::mood, awaited::post,
+                                  awaited::emptied);
+    coframe::gate floor;
+    coframe::semaphore seat{1};
+    coframe::state_machine<int> mood{0};
+    coframe::channel<int> post;
+    game g;
+    g.saves.keep("mood", mood);
+    g.saves.keep("post", post);
+    const auto define = [&](bool slips) {
+        g.saves.define("speech", [&, slips]() -> task<> {
+            if (slips) throw std::runtime_error{"a slip"};
+            const hold speaking = co_await floor.acquire();
+            const hold sitting = co_await seat.acquire();
+            co_await frames(10);
+            journal::once("end", [&] {
+                mood.go(1);
+                post.send(1);
+            });
+        });
+    };
+    define(false);
+    g.saves.spawn("hall", "speech");
+    g.scripts.spawn([&]() -> task<> {
+        hold taken;
+        if (what == awaited::opened) co_await floor.opened();
+        if (what == awaited::gate) taken = co_await floor.acquire();
+        if (what == awaited::seat) taken = co_await seat.acquire();
+        if (what == awaited::mood) co_await mood.changed();
+        if (what == awaited::post) co_await post.receive();
+        if (what == awaited::emptied) co_await g.saves.scope("hall").emptied();
+        g.note("host");
+    });
+    for (const bool slips : {false, true}) {
+        g.play(2);
+        CHECK(g.saves.reload([&] { define(slips); }).is_taken != slips);
+    }
+    g.play(20);
+    CHECK(g.w.log == "host@10 ");
+}
+
+TEST_CASE("a gate that the new code no longer holds is open to the host") {
+    coframe::gate floor;
+    game g;
+    const auto define = [&](bool blocks) {
+        g.saves.define("speech", [&, blocks]() -> task<> {
+            const hold speaking = blocks ? floor.block() : hold{};
+            co_await 1h;
+        });
+    };
+    define(true);
+    g.saves.spawn("hall", "speech");
+    const auto listener = g.scripts.spawn(floor.opened());
+    CHECK(g.saves.reload([&] { define(false); }).is_taken);
+    g.play(1);
+    CHECK(listener.state() == coframe::script_state::finished);
+}
+
 TEST_CASE("a plain script in a saved scope is lost in a reload, which says so") {
     theatre t{5};
     const auto plain = t.saves.scope("stage").spawn(frames(99));

@@ -39,6 +39,19 @@ bool is_as_saved(const saved_game& game, const nlohmann::json& saved) noexcept {
 
 } // namespace
 
+watchers_held::watchers_held(saved_game& game) : scripts_(game.scripts) {
+    for_each_wait(game.scopes.home(), [this](const strand&, waiter& wait, bool is_in_saved_scope) {
+        if (!is_in_saved_scope && wait.form() == wait_form::opened && wait.is_linked())
+            at_gates_.push_back(wait);
+    });
+    scripts_.hold_watchers();
+}
+
+watchers_held::~watchers_held() {
+    scripts_.release_watchers();
+    while (opened_wait* wait = at_gates_.pop_front()) wait->watch_again();
+}
+
 reload_result try_new_code(saved_game& game, const nlohmann::json& saved, value_check& values,
                            const std::function<void()>& redefine, reload_options options) {
     const finally tidy{[&] { game.ignored_kinds.clear(); }};

@@ -2,6 +2,8 @@
 
 #include "loader.hpp"
 
+#include <coframe/detail/waits/gate_state.hpp>
+
 #include <functional>
 
 namespace coframe::detail {
@@ -15,15 +17,17 @@ namespace coframe::detail {
 [[nodiscard]] reload_result reload_game(saved_game& game, const std::function<void()>& redefine,
                                         reload_options options);
 
-/// While it lives, the end of a script wakes nobody, since the script may come back.
+/// While it lives, the end of a saved script wakes nobody, and nor does that of its hold on a gate wake the
+/// host's scripts, since both may come back.
 class watchers_held {
 public:
-    explicit watchers_held(saved_game& game) noexcept : scripts_(game.scripts) { scripts_.hold_watchers(); }
+    explicit watchers_held(saved_game& game);
     watchers_held(const watchers_held&) = delete;
-    ~watchers_held() { scripts_.release_watchers(); }
+    ~watchers_held();
 
 private:
     roster& scripts_;
+    list<opened_wait> at_gates_;
 };
 
 } // namespace coframe::detail

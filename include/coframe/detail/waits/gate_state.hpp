@@ -67,6 +67,10 @@ public:
 
     bool suspend(promise_base& caller);
     void resume() const noexcept {}
+
+    /// For one that has been taken off the gate's list: it goes back there, or is woken if the gate is open.
+    void watch_again() noexcept;
+
     [[nodiscard]] wait_form form() const noexcept override { return wait_form::opened; }
     bool start_wait(promise_base& caller) override { return suspend(caller); }
 
