@@ -1,5 +1,6 @@
 // A game that is both saved and rewound. No assertion may stand inside with(), since the framework allocates.
 
+#include "leaves_alone.hpp"
 #include "support/catch.hpp"
 
 #include <coframe/coframe.hpp>
@@ -23,19 +24,6 @@ using coframe::task;
 using nlohmann::json;
 
 namespace {
-
-/// Whether the action leaves each byte of the world as it was: a history then has nothing to keep.
-template <class World, class Action>
-bool leaves_alone(World& world, Action action) {
-    coframe::rewind_history idle{world, 2};
-    coframe::rewind_history busy{world, 2};
-    idle.record();
-    idle.record();
-    busy.record();
-    action();
-    busy.record();
-    return idle.bytes() == busy.bytes();
-}
 
 enum class mood { calm, cross };
 // NOLINTNEXTLINE(*-avoid-c-arrays): the macro's own
@@ -380,6 +368,21 @@ bool join(coframe::rewindable<match>& world, const std::string& invitation) {
 }
 
 } // namespace
+
+TEST_CASE("the manual's match is saved to a file, and loaded from it") {
+    const std::filesystem::path slot =
+        std::filesystem::temp_directory_path() / ("coframe match " + std::to_string(std::random_device{}()));
+    coframe::rewindable<match> world;
+    world.with([](match& m) { m.play(5); });
+    const json before = world.get().saves.save();
+
+    world.get().saves.save_file(slot);
+    const auto problems = coframe::load_into(world, &match::saves, slot);
+
+    std::filesystem::remove(slot);
+    CHECK(problems.empty());
+    CHECK(world.get().saves.save() == before);
+}
 
 TEST_CASE("a player joins a running match by a save of its last confirmed frame") {
     constexpr int guessed = 3;
