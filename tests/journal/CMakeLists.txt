@@ -1,7 +1,8 @@
 coframe_require(TARGET coframe::journal)
 
 # The generated whole games. They are one unit, since each source would read nlohmann/json again.
-add_library(journal_games STATIC game_plan.cpp generated_game.cpp whole_games.cpp)
+add_library(journal_games STATIC edited_stories.cpp game_plan.cpp game_scripts.cpp game_slips.cpp generated_game.cpp
+    whole_games.cpp)
 set_target_properties(journal_games PROPERTIES UNITY_BUILD ON)
 target_link_libraries(journal_games PUBLIC coframe::journal)
 if(TARGET coframe::fiber)

@@ -1,31 +1,49 @@
+#include "edited_stories.hpp"
 #include "whole_games.hpp"
 
-#include <cstdio>
+#include <iostream>
 #include <string>
 
-// Tries generated games of both sorts: journal_long_run FIRST_SEED SEEDS
+// Tries generated games of every sort, and shrinks each that has a fault: journal_long_run FIRST_SEED SEEDS
+
+namespace {
+
+using namespace whole_games;
+
+verdict try_and_shrink(sort what, std::uint32_t seed) {
+    const game_plan plan = plan_of(what, seed);
+    verdict result = try_game(what, plan);
+    if (result.fault.empty()) return result;
+    const game_plan small = shrunk(plan, [what](const game_plan& p) { return !try_game(what, p).fault.empty(); });
+    result.fault = try_game(what, small).fault + '\n' + to_string(small);
+    return result;
+}
+
+} // namespace
 
 int main(int count, char** arguments) {
-    if (count != 3) return std::fputs("usage: journal_long_run FIRST_SEED SEEDS\n", stderr), 2;
+    if (count != 3) {
+        std::cerr << "usage: journal_long_run FIRST_SEED SEEDS\n";
+        return 2;
+    }
     const auto first = static_cast<std::uint32_t>(std::stoul(arguments[1]));
     const auto seeds = static_cast<std::uint32_t>(std::stoul(arguments[2]));
     int faults = 0;
-    for (const auto attempt : {whole_games::try_good_game, whole_games::try_careless_game}) {
-        whole_games::verdict total;
+    const auto run = [&](const char* name, const auto& attempt) {
+        verdict total;
         for (std::uint32_t seed = first; seed - first < seeds; ++seed) {
-            const whole_games::verdict one = attempt(seed);
+            const verdict one = attempt(seed);
             total.saves += one.saves;
             total.alarms += one.alarms;
             if (one.fault.empty()) continue;
             ++faults;
-            std::puts(one.fault.c_str());
-            std::fflush(stdout);
+            std::cout << one.fault << '\n' << std::flush;
         }
-        const std::string summary =
-            std::to_string(total.saves) + " saves, " + std::to_string(total.alarms) + " alarms";
-        std::printf("%s games: %s\n", attempt == whole_games::try_good_game ? "good" : "careless",
-                    summary.c_str());
-        std::fflush(stdout);
-    }
+        std::cout << name << ": " << total.saves << " saves, " << total.alarms << " alarms\n" << std::flush;
+    };
+    run("good games", [](std::uint32_t seed) { return try_and_shrink(sort::good, seed); });
+    run("games without their names", [](std::uint32_t seed) { return try_and_shrink(sort::unnamed, seed); });
+    run("careless games", [](std::uint32_t seed) { return try_and_shrink(sort::careless, seed); });
+    run("edited stories", try_edited_story);
     return faults == 0 ? 0 : 1;
 }

@@ -1,9 +1,31 @@
+#include "edited_stories.hpp"
 #include "fuzz_target.hpp"
-#include "game_plan.hpp"
 #include "support/catch.hpp"
 #include "whole_games.hpp"
 
-using namespace playing;
+using playing::mutated;
+using whole_games::sort;
+using whole_games::verdict;
+
+namespace {
+
+/// Requires that no seed has a fault, and gives the sums.
+verdict try_seeds(std::uint32_t seeds, const std::function<verdict(std::uint32_t)>& attempt) {
+    verdict total;
+    for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+        const verdict one = attempt(seed);
+        REQUIRE(one.fault == "");
+        total.saves += one.saves;
+        total.alarms += one.alarms;
+    }
+    return total;
+}
+
+verdict try_games(sort what, std::uint32_t seeds) {
+    return try_seeds(seeds, [what](std::uint32_t seed) { return try_game(what, plan_of(what, seed)); });
+}
+
+} // namespace
 
 TEST_CASE("whatever loads of a damaged save can be played, saved and loaded again") {
     std::string text;
@@ -16,20 +38,20 @@ TEST_CASE("whatever loads of a damaged save can be played, saved and loaded agai
 }
 
 TEST_CASE("a generated game that keeps the rules goes on the same from any save, with no problem reported") {
-    for (std::uint32_t seed = 0; seed < 20; ++seed) {
-        const whole_games::verdict result = whole_games::try_good_game(seed);
-        REQUIRE(result.fault == "");
-        CHECK(result.saves == 120);
-    }
+    CHECK(try_games(sort::good, 40).saves == 40 * 120);
+}
+
+TEST_CASE("a generated game that has dropped its names goes on the same from any save that had them") {
+    CHECK(try_games(sort::unnamed, 10).saves == 10 * 90);
 }
 
 TEST_CASE("a generated game that breaks a rule goes on the same, or coframe says that it may not") {
-    std::uint64_t alarms = 0;
     // Seeds take the slips in turn, so this tries each once.
-    for (std::uint32_t seed = 0; seed + 1 < static_cast<std::uint32_t>(whole_games::slip::count); ++seed) {
-        const whole_games::verdict result = whole_games::try_careless_game(seed);
-        REQUIRE(result.fault == "");
-        alarms += result.alarms;
-    }
-    CHECK(alarms > 0);
+    CHECK(try_games(sort::careless, static_cast<std::uint32_t>(whole_games::slip::count) - 1).alarms > 0);
+}
+
+TEST_CASE("no edit of a story repeats or loses an effect, or mistakes an answer, without a report") {
+    const verdict total = try_seeds(100, whole_games::try_edited_story);
+    CHECK(total.alarms > total.saves / 10);
+    CHECK(total.alarms < total.saves * 2 / 3);
 }

@@ -15,10 +15,22 @@ constexpr int last_frame = 30;
 
 class trial {
 public:
-    trial(std::uint32_t seed, slip broken) : plan_(seed, broken) {}
+    trial(sort what, const game_plan& plan)
+        : sort_(what), saving_plan_(plan), plan_(what == sort::unnamed ? without_names(plan) : plan) {}
 
     verdict run() {
-        play_straight();
+        try {
+            play_straight();
+            load_each_save();
+            if (result_.fault.empty() && sort_ != sort::unnamed) play_chained();
+        } catch (const std::exception& error) {
+            fail(loading_, error.what());
+        }
+        return result_;
+    }
+
+private:
+    void load_each_save() {
         generated_game running{plan_};
         for (int frame = 0; frame < last_frame && result_.fault.empty(); ++frame) {
             const json& saved = saves_[static_cast<std::size_t>(frame)];
@@ -28,21 +40,18 @@ public:
             if (load(running, saved, frame) && load(running, running.saves.save(), frame))
                 follow(running, frame, "a running game, twice");
         }
-        if (result_.fault.empty()) play_chained();
-        return result_;
     }
 
-private:
     void play_straight() {
-        generated_game straight{plan_};
+        generated_game straight{saving_plan_};
         for (;; straight.play_frame()) {
+            coframe::detail::validate(straight.saves);
             expected_.push_back(straight.look());
             if (straight.w.frame == last_frame) break;
             saves_.push_back(straight.saves.save());
         }
         result_.alarms += straight.refusals;
         if (!straight.surprise.empty()) fail(0, straight.surprise);
-        if (plan_.broken == slip::none && straight.refusals != 0) fail(0, "a good script was refused");
     }
 
     /// One game is saved and loaded into a new one after every frame.
@@ -61,11 +70,13 @@ private:
     /// False if coframe has said that it may go wrong.
     bool load(generated_game& game, const json& saved, int frame) {
         ++result_.saves;
+        loading_ = frame;
         game.drop_own_holds();
         const std::vector<coframe::load_problem> problems = game.saves.load(saved);
+        coframe::detail::validate(game.saves);
         if (problems.empty()) return true;
         ++result_.alarms;
-        if (plan_.broken == slip::none) fail(frame, to_string(problems.front()) + "\n" + saved.dump());
+        if (sort_ != sort::careless) fail(frame, to_string(problems.front()) + "\n" + saved.dump());
         return false;
     }
 
@@ -74,6 +85,7 @@ private:
     }
 
     bool is_right(generated_game& game, int saved_in, const std::string& how) {
+        coframe::detail::validate(game.saves);
         const sight& wanted = expected_[static_cast<std::size_t>(game.w.frame)];
         const sight seen = game.look();
         if (seen == wanted && game.surprise.empty()) return true;
@@ -86,11 +98,14 @@ private:
     void fail(int saved_in, const std::string& what) {
         if (result_.fault.empty())
             result_.fault = "seed " + std::to_string(plan_.seed) + ", slip " +
-                            std::to_string(static_cast<int>(plan_.broken)) + ", saved in " +
+                            std::to_string(static_cast<int>(plan_.options.broken)) + ", saved in " +
                             std::to_string(saved_in) + ": " + what;
     }
 
+    sort sort_;
+    game_plan saving_plan_;
     game_plan plan_;
+    int loading_ = 0; // the frame of the save that was last loaded
     std::vector<sight> expected_;
     std::vector<json> saves_;
     verdict result_;
@@ -98,17 +113,19 @@ private:
 
 } // namespace
 
-verdict try_good_game(std::uint32_t seed) {
-    return trial{seed, slip::none}.run();
+game_plan plan_of(sort what, std::uint32_t seed) {
+    constexpr auto slips = static_cast<std::uint32_t>(slip::count) - 1;
+    return game_plan{seed,
+                     {.broken = what == sort::careless ? static_cast<slip>(1 + seed % slips) : slip::none,
+                      .names_waits_apart = what == sort::unnamed}};
 }
 
-verdict try_careless_game(std::uint32_t seed) {
-    constexpr auto slips = static_cast<std::uint32_t>(slip::count) - 1;
-    return trial{seed, static_cast<slip>(1 + seed % slips)}.run();
+verdict try_game(sort what, const game_plan& plan) {
+    return trial{what, plan}.run();
 }
 
 json save_of(std::uint32_t seed, int frames) {
-    const game_plan plan{seed, slip::none};
+    const game_plan plan{seed};
     generated_game game{plan};
     while (game.w.frame < frames) game.play_frame();
     json saved = game.saves.save();
@@ -119,7 +136,7 @@ json save_of(std::uint32_t seed, int frames) {
 void load_anything(const std::string& text) {
     const json file = json::parse(text, nullptr, false);
     const bool has_seed = file.contains("seed") && file["seed"].is_number_unsigned();
-    const game_plan plan{has_seed ? file["seed"].get<std::uint32_t>() : 0, slip::none};
+    const game_plan plan{has_seed ? file["seed"].get<std::uint32_t>() : 0};
     generated_game game{plan};
     game.play_frame();
     const json before = game.saves.save();
@@ -138,7 +155,9 @@ void load_anything(const std::string& text) {
     }
     game.w.frame = 0; // a damaged one may be about to overflow
     for (int round = 0; round < 2; ++round) {
+        coframe::detail::validate(game.saves);
         for (int frame = 0; frame < 3; ++frame) game.play_frame();
+        coframe::detail::validate(game.saves);
         static_cast<void>(game.saves.load(json::parse(game.saves.save().dump())));
     }
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "game_plan.hpp"
+#include "verdict.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include <cstdint>
@@ -9,19 +12,17 @@
 
 namespace whole_games {
 
-struct verdict {
-    std::string fault;        // empty if all is well
-    std::uint64_t saves = 0;  // that were loaded and compared
-    std::uint64_t alarms = 0; // loads with a problem, and scripts that were refused
+enum class sort : std::uint8_t {
+    good,     ///< It keeps the rules, and no load may report a problem.
+    careless, ///< It breaks one rule, and may go on otherwise after a load that reports a problem.
+    unnamed,  ///< It keeps the rules, and its saves are loaded by the same scripts without their names.
 };
 
-/// A game that keeps the rules. It is saved after every frame, and each save must load without a problem and
-/// go on as the game that never stopped: in a new game, over a running one, and when saved and loaded once
-/// more.
-[[nodiscard]] verdict try_good_game(std::uint32_t seed);
+[[nodiscard]] game_plan plan_of(sort what, std::uint32_t seed);
 
-/// A game that breaks one rule. Each save must go on the same, unless its load reports a problem.
-[[nodiscard]] verdict try_careless_game(std::uint32_t seed);
+/// Saves the game after every frame. Each save must go on as the game that never stopped: in a new game, over
+/// a running one, and when it is saved and loaded once more. The journals are validated after each operation.
+[[nodiscard]] verdict try_game(sort what, const game_plan& plan);
 
 /// A save of that game, with its seed under "seed".
 [[nodiscard]] nlohmann::json save_of(std::uint32_t seed, int frames);
