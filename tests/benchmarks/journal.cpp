@@ -94,32 +94,31 @@ void parse(State& state) {
     measure::expect(state, parsed == saved ? 1 : 0, 1);
 }
 
-/// Scripts that have each done `steps` steps, of which the last is a wait or a tween that is under way.
+/// Scripts that have each done `steps` effects and waits, of which the last is a wait or a tween under way.
 struct whole_game {
     whole_game(std::int64_t count, std::int64_t steps) {
         saves.keep("gold", gold);
-        saves.define("villager", [this](journal& j, std::int64_t index, std::int64_t length) {
-            return villager(j, index, length);
-        });
+        saves.define("villager",
+                     [this](std::int64_t index, std::int64_t length) { return villager(index, length); });
         for (std::int64_t index = 0; index < count; ++index) saves.spawn("town", "villager", index, steps);
         for (std::int64_t frame = 0; frame < steps; ++frame) scripts.tick();
     }
 
-    task<> villager(journal& j, std::int64_t index, std::int64_t steps) {
+    task<> villager(std::int64_t index, std::int64_t steps) {
         for (std::int64_t done = 1; done < steps; ++done) {
             if (done % 2 == 1)
-                co_await j.step("earn", [&] { return ++gold; });
+                journal::once("earn", [&] { return ++gold; });
             else
-                co_await j.wait("rest", coframe::frames(1));
+                co_await coframe::frames(1);
         }
-        float x = 0;
         if (index % 2 == 0)
-            co_await j.wait("sleep", coframe::frames(1'000'000));
+            co_await coframe::frames(1'000'000);
         else
-            co_await j.tween("walk", x, 9.0F, coframe::frames(1'000'000));
+            co_await coframe::tween(x, 9.0F, coframe::frames(1'000'000));
     }
 
     std::int64_t gold = 0;
+    float x = 0;
     coframe::scheduler scripts;
     coframe::saved_scripts saves{scripts};
 };
@@ -162,6 +161,42 @@ void waiting(State& state) {
     measure::expect(state, static_cast<std::int64_t>(game.scripts.size()), state.range());
 }
 
+task<> named_laps(journal& j, std::int64_t& laps) {
+    for (int lap = j.restore(0);; j.checkpoint(++lap)) {
+        co_await j.wait("rest", coframe::frames(1));
+        co_await j.step("earn", [&] { ++laps; });
+    }
+}
+
+task<> plain_lap(std::int64_t& laps) {
+    co_await coframe::frames(1);
+    journal::once("earn", [&] { ++laps; });
+}
+
+task<> plain_laps(journal&, std::int64_t& laps) {
+    for (int lap = journal::restore(0);; journal::checkpoint(++lap)) {
+        co_await coframe::frames(1);
+        journal::once("earn", [&] { ++laps; });
+    }
+}
+
+task<> repeated_laps(journal&, std::int64_t& laps) {
+    return coframe::repeated([&laps] { return plain_lap(laps); });
+}
+
+/// One tick in which each script plays a lap of a wait and an effect.
+template <task<> (*Laps)(journal&, std::int64_t&)>
+void lap(State& state) {
+    std::int64_t laps = 0;
+    coframe::scheduler scripts;
+    coframe::saved_scripts saves{scripts};
+    saves.define("laps", [&laps](journal& j) { return Laps(j, laps); });
+    for (std::int64_t index = 0; index < state.range(); ++index) saves.spawn("town", "laps");
+    measure::frames(state, 20, [&] { scripts.tick(); });
+    measure::expect(state, laps, state.range() * static_cast<std::int64_t>(scripts.frame()));
+}
+
+constexpr measure::workload over_laps{"journal_lap", 1000, 100, 0};
 constexpr measure::workload over_scripts{"journal_game", 1000, 15, 0};
 constexpr measure::workload over_length{"journal_game_steps", 10, 15, 0};
 constexpr measure::workload over_waiters{"journal_waiting", 1000, 2000, 0};
@@ -180,6 +215,9 @@ const measure::entry entries[]{{over_steps("journal_save"), "coframe", save},
                                {over_scripts, "json_copy", whole<job::copy, false>},
                                {over_length, "save", whole<job::save, true>},
                                {over_length, "load", whole<job::load, true>},
+                               {over_laps, "named", lap<named_laps>},
+                               {over_laps, "plain", lap<plain_laps>},
+                               {over_laps, "repeated", lap<repeated_laps>},
                                {over_waiters, "coframe", waiting<true>},
                                {over_waiters, "plain", waiting<false>}};
 

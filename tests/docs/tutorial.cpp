@@ -1,6 +1,7 @@
 #include "playing.hpp"
 
 #include <string>
+#include <vector>
 
 using namespace std::chrono_literals;
 
@@ -17,8 +18,9 @@ struct game {
 
 coframe::task<> say(game& g, std::string line) {
     coframe::finally clear{[&] { g.text.clear(); }};
-    for (const char letter : line) {
-        g.text += letter;
+    for (std::size_t end = 1; end <= line.size(); ++end) {
+        if ((line[end] & 0xC0) == 0x80) continue; // the middle of a UTF-8 character
+        g.text = line.substr(0, end);
         co_await coframe::frames(2);
     }
     co_await 1s;
@@ -55,6 +57,19 @@ TEST_CASE("The tutorial's line is typed a letter every two frames, and cleared w
 
     speech.cancel();
     CHECK(g.text.empty());
+}
+
+TEST_CASE("The tutorial's typewriter shows whole UTF-8 characters") {
+    game g;
+    coframe::scheduler scripts;
+    const std::vector<std::string> letters{"\xC3\xA9", "a", "\xE7\x8E\x8B", "\xF0\x9F\x91\x91"};
+    scripts.spawn(say(g, letters[0] + letters[1] + letters[2] + letters[3]));
+    std::string typed;
+    for (const std::string& letter : letters) {
+        CHECK(g.text == (typed += letter));
+        scripts.tick();
+        scripts.tick();
+    }
 }
 
 TEST_CASE("The tutorial's scene goes back when nobody answers") {

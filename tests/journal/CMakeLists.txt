@@ -12,7 +12,7 @@ endif()
 coframe_add_program(journal_long_run SOURCES long_run.cpp LIBRARIES journal_games)
 
 # The tests run the fuzz target too, on saves of their own, so that every build keeps it working.
-add_library(journal_test_support STATIC playing.cpp released_game.cpp fuzz_target.cpp)
+add_library(journal_test_support STATIC playing.cpp released_game.cpp released_plain.cpp fuzz_target.cpp)
 target_link_libraries(journal_test_support PUBLIC journal_games)
 target_compile_definitions(journal_test_support PUBLIC "SAVES_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}/saves\"")
 

@@ -17,7 +17,8 @@ using coframe::journal;
 using coframe::task;
 
 enum class act : std::uint8_t { say, pay, ask, walk, scene, chapter, together, hurried, twice };
-constexpr std::array act_names{"say", "pay", "ask", "walk", "scene", "chapter", "together", "hurried", "twice"};
+constexpr std::array act_names{"say",     "pay",      "ask",     "walk", "scene",
+                               "chapter", "together", "hurried", "twice"};
 constexpr std::size_t most_beats = 96;
 
 struct beat {
@@ -219,11 +220,14 @@ std::string first_wrong(const stage& ended, const std::vector<duty>& before, con
     if (ended.has_misheard) return "an answer has gone to another question";
     for (std::size_t id = 0; id < most_beats; ++id) {
         const std::string name = std::to_string(id);
-        if (ended.w.paid[id] > std::max(before[id].most, after[id].most)) return "pay" + name + " is repeated";
+        if (ended.w.paid[id] > std::max(before[id].most, after[id].most))
+            return "pay" + name + " is repeated";
         // A step that has finished stays finished, whatever a patch adds inside it.
         if (after[id].least == 0 || (before[id].most == 0 && after[id].is_folded)) continue;
-        if (after[id].what == act::pay && ended.w.paid[id] < after[id].least) return "pay" + name + " is lost";
-        if (after[id].what == act::walk && ended.w.places[id] != mark_of(id)) return "walk" + name + " is lost";
+        if (after[id].what == act::pay && ended.w.paid[id] < after[id].least)
+            return "pay" + name + " is lost";
+        if (after[id].what == act::walk && ended.w.places[id] != mark_of(id))
+            return "walk" + name + " is lost";
     }
     return {};
 }
@@ -263,9 +267,9 @@ verdict try_edited_story(std::uint32_t seed) {
         const nlohmann::json saved = first.saves.save();
         const std::string fault = first.fault + try_save(saved, story, patched, result);
         if (!fault.empty())
-            result.fault = "seed " + std::to_string(seed) + ", saved in " + std::to_string(first.w.frame) + ": " +
-                           fault + '\n' + stories::to_string(story) + '\n' + stories::to_string(patched) + '\n' +
-                           saved["scripts"].dump();
+            result.fault = "seed " + std::to_string(seed) + ", saved in " + std::to_string(first.w.frame) +
+                           ": " + fault + '\n' + stories::to_string(story) + '\n' +
+                           stories::to_string(patched) + '\n' + saved["scripts"].dump();
     }
     return result;
 }

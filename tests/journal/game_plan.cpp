@@ -54,7 +54,8 @@ private:
         node outer = group(shapes[below(shapes.size())], depth - 1);
         is_in_lap_ = true;
         node loop = make(op::laps);
-        for (int part = 0; part < 3; ++part) loop.parts.push_back(any(depth - 1 - static_cast<int>(below(2))));
+        for (int part = 0; part < 3; ++part)
+            loop.parts.push_back(any(depth - 1 - static_cast<int>(below(2))));
         is_in_lap_ = false;
         outer.parts[below(outer.parts.size())] = std::move(loop);
         node both = make(op::sequence);
@@ -153,7 +154,8 @@ game_plan without_names(game_plan plan) {
 }
 
 game_plan shrunk(game_plan plan, const std::function<bool(const game_plan&)>& is_faulty) {
-    for (shrinker smaller{plan, is_faulty}; smaller.run();) {}
+    for (shrinker smaller{plan, is_faulty}; smaller.run();) {
+    }
     return plan;
 }
 

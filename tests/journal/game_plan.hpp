@@ -59,8 +59,8 @@ struct game_plan {
 
     std::uint32_t seed;
     plan_options options;
-    std::vector<node> kinds;           // each spawns only later ones
-    std::uint32_t muted_inputs = 0;    // a bit for each sort of the host's input
+    std::vector<node> kinds;          // each spawns only later ones
+    std::uint32_t muted_inputs = 0;   // a bit for each sort of the host's input
     unsigned first_scripts = 0b1111U; // a bit for each kind that the game starts with
 };
 

@@ -30,7 +30,9 @@ struct spot {
     [[nodiscard]] coframe::state_machine<int>& mood() const { return g.moods[n.number / 5 % 2]; }
 
     /// The name of an effect, or of a step that has steps inside.
-    [[nodiscard]] std::string label() const { return g.plan.options.names_waits_apart ? n.name + '!' : n.name; }
+    [[nodiscard]] std::string label() const {
+        return g.plan.options.names_waits_apart ? n.name + '!' : n.name;
+    }
 
     /// The effect that shows in the world's hash, with its order, its frame and all that the script knows.
     memory mark() const {

@@ -54,7 +54,9 @@ task<> tween_a_local(spot s) {
 
 task<> count_laps_in_a_local(spot s) {
     int count = 0;
-    const auto round = [&] { return coframe::tween(s.g.w.places[0], static_cast<float>(++count), frames(2)); };
+    const auto round = [&] {
+        return coframe::tween(s.g.w.places[0], static_cast<float>(++count), frames(2));
+    };
     co_await coframe::repeated(round);
 }
 

@@ -33,7 +33,8 @@ generated_game::generated_game(const game_plan& to_play) : plan(to_play) {
     define_scripts();
     if (plan.options.broken == slip::host_gate) saves.spawn("", "doorman");
     for (unsigned kind = 0; kind < 4; ++kind)
-        if ((plan.first_scripts >> kind & 1U) != 0) w.cast[kind] = saves.spawn(paths[kind], "script", kind, kind);
+        if ((plan.first_scripts >> kind & 1U) != 0)
+            w.cast[kind] = saves.spawn(paths[kind], "script", kind, kind);
 }
 
 void generated_game::define_scripts() {
@@ -91,7 +92,8 @@ void generated_game::give_input(unsigned dice) {
     case 17: saves.scope(path).skip(frames(number / 7 % 4)); break;
     case 18: number % 3 == 0 ? saves.close("camp") : void(); break;
     case 19:
-        if (plan.options.broken == slip::host_pause) host_hold = host_hold ? hold{} : saves.scope("town").pause();
+        if (plan.options.broken == slip::host_pause)
+            host_hold = host_hold ? hold{} : saves.scope("town").pause();
         if (plan.options.broken == slip::host_gate) host_hold = host_hold ? hold{} : door.block();
         break;
     case 20:
@@ -123,7 +125,8 @@ void generated_game::play_frame() {
 
 sight generated_game::look() {
     sight seen{w, {}};
-    for (const std::size_t count : {scripts.size(), post.size(), door.holders().size(), seats.available(), line.size()})
+    for (const std::size_t count :
+         {scripts.size(), post.size(), door.holders().size(), seats.available(), line.size()})
         seen.others.push_back(static_cast<std::int64_t>(count));
     for (const coframe::state_machine<int>& mood : moods)
         seen.others.push_back(mood.current() * 3 + mood.previous());

@@ -26,8 +26,8 @@ struct world {
     bool operator==(const world&) const = default;
 
     friend void to_json(nlohmann::json& saved, const world& w) {
-        saved = {
-            {"frame", w.frame}, {"hash", w.hash}, {"places", w.places}, {"column", w.column}, {"flags", w.flags}, {"cast", w.cast}};
+        saved = {{"frame", w.frame},   {"hash", w.hash},   {"places", w.places},
+                 {"column", w.column}, {"flags", w.flags}, {"cast", w.cast}};
     }
 
     // nlohmann's own macro casts a number that is out of range, which is undefined, and the fuzzer writes

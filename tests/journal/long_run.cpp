@@ -14,7 +14,8 @@ verdict try_and_shrink(sort what, std::uint32_t seed) {
     const game_plan plan = plan_of(what, seed);
     verdict result = try_game(what, plan);
     if (result.fault.empty()) return result;
-    const game_plan small = shrunk(plan, [what](const game_plan& p) { return !try_game(what, p).fault.empty(); });
+    const game_plan small =
+        shrunk(plan, [what](const game_plan& p) { return !try_game(what, p).fault.empty(); });
     result.fault = try_game(what, small).fault + '\n' + to_string(small);
     return result;
 }

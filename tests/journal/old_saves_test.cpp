@@ -27,11 +27,13 @@ std::string load(game& g, const json& saved) {
 } // namespace
 
 TEST_CASE("whole games of version 1 end as they did in their release") {
+    const bool drops_names = GENERATE(false, true);
     const bool saves_again = GENERATE(false, true);
     for (const json& line : lines_of("game-1-vocabulary.jsonl")) {
+        CAPTURE(drops_names, saves_again);
         INFO("saved in frame " << line["save"]["kept"]["world"]["now"]);
         game g;
-        g.define_named();
+        drops_names ? g.define_plain() : g.define_named();
         CHECK(load(g, line["save"]) == "");
         if (saves_again) CHECK(load(g, g.saves.save()) == "");
         g.play_to(game::last_frame);
@@ -40,11 +42,13 @@ TEST_CASE("whole games of version 1 end as they did in their release") {
 }
 
 TEST_CASE("journals of version 2 are adopted, and end as they did in their release") {
+    const bool drops_names = GENERATE(false, true);
     const bool saves_again = GENERATE(false, true);
     for (const json& line : lines_of("version-2-vocabulary.jsonl")) {
+        CAPTURE(drops_names, saves_again);
         INFO("saved in frame " << line["world"]["now"]);
         game g;
-        g.define_named();
+        drops_names ? g.define_plain() : g.define_named();
         g.w = line["world"];
         for (const char* kind : {"errand", "patrol"})
             g.saves.adopt(coframe::journal::load(line[kind]), "town", kind);

@@ -25,6 +25,9 @@ struct game {
     /// Defines every kind with the scripts of release 1.1, in which each wait is a named step.
     void define_named();
 
+    /// Defines every kind with the same scripts as release 1.2 has them, with no name on a wait.
+    void define_plain();
+
     /// Spawns a script of each kind that the host starts.
     void start();
 
