@@ -4,6 +4,8 @@ coframe_require(TARGET coframe::journal)
 add_library(journal_games STATIC edited_stories.cpp game_plan.cpp game_scripts.cpp game_slips.cpp generated_game.cpp
     whole_games.cpp)
 set_target_properties(journal_games PROPERTIES UNITY_BUILD ON)
+# docs/compilers.md has this false warning of unity builds.
+target_compile_options(journal_games PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_link_libraries(journal_games PUBLIC coframe::journal)
 if(TARGET coframe::fiber)
     target_link_libraries(journal_games PRIVATE coframe::fiber)
