@@ -143,6 +143,12 @@ private:
         for (int letter = 0; letter < letters; ++letter) co_await frames(1);
     }
 
+    template <class T>
+    static task<T> perhaps_named(const beat& b, const std::string& name, task<T> work) {
+        if (b.is_named) return journal::step(name, std::move(work));
+        return work;
+    }
+
     task<int> ask(const beat& b) {
         co_await say(b.length);
         const std::optional<int> answer = co_await coframe::with_timeout(answers_[b.id], frames(9));
@@ -164,11 +170,10 @@ private:
         const std::string name = "beat " + std::to_string(b.id);
         const auto again = [this, &b] { return play_parts(b); };
         switch (b.what) {
-        case act::say: co_await (b.is_named ? journal::step(name, say(b.length)) : say(b.length)); break;
+        case act::say: co_await perhaps_named(b, name, say(b.length)); break;
         case act::pay: journal::once(name, [&] { ++w.paid[b.id]; }); break;
         case act::ask: {
-            task<int> question = b.is_named ? journal::step(name, ask(b)) : ask(b);
-            const int answer = co_await std::move(question);
+            const int answer = co_await perhaps_named(b, name, ask(b));
             has_misheard = has_misheard || answer != mark_of(b.id);
             break;
         }
@@ -234,7 +239,6 @@ std::string first_wrong(const stage& ended, const std::vector<duty>& before, con
 
 std::string try_save(const nlohmann::json& saved, const beat& story, const beat& patched, verdict& result) {
     stage loaded{patched, "2"};
-    loaded.has_misheard = false;
     const bool is_reported = !loaded.saves.load(saved).empty();
     coframe::detail::validate(loaded.saves);
     ++result.saves;
