@@ -246,13 +246,15 @@ std::string try_save(const nlohmann::json& saved, const beat& story, const beat&
 
     loaded.play_frame();
     stage next{patched, "2"};
-    const std::vector<coframe::load_problem> again = next.saves.load(loaded.saves.save());
-    if (!again.empty()) return "its next save has a problem: " + to_string(again.front());
+    const nlohmann::json next_save = loaded.saves.save();
+    const auto shown = [&] { return '\n' + next_save["scripts"].dump(); };
+    const std::vector<coframe::load_problem> again = next.saves.load(next_save);
+    if (!again.empty()) return "its next save has a problem: " + to_string(again.front()) + shown();
     loaded.play_to_the_end();
     next.play_to_the_end();
     if (!loaded.fault.empty()) return loaded.fault;
     if (!loaded.is_over()) return "it never ends";
-    if (next.w != loaded.w) return "its next save goes on otherwise";
+    if (next.w != loaded.w) return "its next save goes on otherwise" + shown();
     return is_reported ? "" : first_wrong(loaded, duties_of(story), duties_of(patched));
 }
 

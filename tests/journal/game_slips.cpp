@@ -60,11 +60,18 @@ task<> count_laps_in_a_local(spot s) {
     co_await coframe::repeated(round);
 }
 
+/// A save knows a channel that is not kept only once a saved script has received from it.
 task<> use_unkept_channel(spot s) {
-    journal::once("post", [&] { s.g.unkept_post.send(s.g.w.frame); });
-    co_await frames(2);
-    const std::optional<int> letter = co_await s.g.unkept_post.receive();
-    s.m += static_cast<memory>(letter.value_or(0));
+    coframe::channel<int> post;
+    journal::once("post", [&] {
+        post.send(1);
+        post.send(s.g.w.frame);
+    });
+    for (int letters = 0; letters < 2; ++letters) {
+        const std::optional<int> letter = co_await post.receive();
+        s.m += static_cast<memory>(letter.value_or(0));
+        co_await frames(2);
+    }
     journal::once("read", [&] { s.mark(); });
 }
 

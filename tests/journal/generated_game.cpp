@@ -105,8 +105,9 @@ void generated_game::give_input(unsigned dice) {
     case 26:
         for (int ring = 0; ring < 3; ++ring) bell.notify(w.frame + ring);
         break;
-    default: break;
+    default: return;
     }
+    coframe::detail::validate(saves);
 }
 
 void generated_game::play_frame() {
@@ -119,6 +120,7 @@ void generated_game::play_frame() {
         scripts.advance(std::chrono::microseconds(roll() % 40'000));
     else
         scripts.tick();
+    coframe::detail::validate(saves);
     give_input(roll());
     give_input(roll());
 }

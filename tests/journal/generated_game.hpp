@@ -78,6 +78,7 @@ public:
     /// The constructor calls it, and a reload may call it again.
     void define_scripts();
 
+    /// Validates the journals after each input, and after the tick.
     void play_frame();
     [[nodiscard]] sight look();
 
@@ -97,7 +98,6 @@ public:
     coframe::event<> horn;
     coframe::event<loot> drops;
     coframe::channel<int> post;
-    coframe::channel<int> unkept_post;
     coframe::wait_queue line;
     std::array<coframe::state_machine<int>, 2> moods{coframe::state_machine{0}, coframe::state_machine{1}};
     coframe::gate door;

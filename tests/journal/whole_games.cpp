@@ -45,7 +45,6 @@ private:
     void play_straight() {
         generated_game straight{saving_plan_};
         for (;; straight.play_frame()) {
-            coframe::detail::validate(straight.saves);
             expected_.push_back(straight.look());
             if (straight.w.frame == last_frame) break;
             saves_.push_back(straight.saves.save());
@@ -85,7 +84,6 @@ private:
     }
 
     bool is_right(generated_game& game, int saved_in, const std::string& how) {
-        coframe::detail::validate(game.saves);
         const sight& wanted = expected_[static_cast<std::size_t>(game.w.frame)];
         const sight seen = game.look();
         if (seen == wanted && game.surprise.empty()) return true;
@@ -157,7 +155,6 @@ void load_anything(const std::string& text) {
     for (int round = 0; round < 2; ++round) {
         coframe::detail::validate(game.saves);
         for (int frame = 0; frame < 3; ++frame) game.play_frame();
-        coframe::detail::validate(game.saves);
         static_cast<void>(game.saves.load(json::parse(game.saves.save().dump())));
     }
 }
