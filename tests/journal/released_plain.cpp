@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-// The scripts of the kept saves, with no name on any wait. Those of version 2 were written by these, so they
-// may not change either.
+// The scripts of the kept saves, with no name on any wait. A step around more than one wait stays, since a
+// save has only its result. Games of version 2 were written by these scripts, so they may not change either.
 
 namespace released {
 namespace plain {
@@ -56,7 +56,7 @@ task<> moody(game& g) {
     co_await coframe::until([&] { return g.w.now > 4; });
     const std::optional<bool> heard = co_await journal::step("listen", coframe::with_timeout(g.answer, 1s));
     journal::once("heard", [&] { g.note(heard ? "heard" : "deaf"); });
-    co_await g.mood.run([&g](int now) { return sulk(g, now); });
+    co_await journal::step("moods", g.mood.run([&g](int now) { return sulk(g, now); }));
 }
 
 task<> smith(game& g, int number) {
@@ -84,7 +84,7 @@ task<> market(game& g) {
         is_locked = true;
     }
     const bool is_new = co_await journal::patched("stall");
-    const int price = co_await g.saves.scope("ui").run(haggle(g));
+    const int price = co_await journal::step("shop", g.saves.scope("ui").run(haggle(g)));
     co_await coframe::alongside(coframe::in_sequence(50ms, 50ms), coframe::tween(g.w.z, 9.0F, 1s));
     const coframe::saved_id child = journal::once("hire", [&] { return g.saves.spawn("town", "smith", 2); });
     co_await g.saves.ended(child);
