@@ -48,6 +48,7 @@ bool journal_step::must_be_held() const noexcept {
 
 bool journal_step::hold(promise_base& caller) noexcept {
     if (!begin(caller)) return true;
+    is_held_ = true;
     is_unrecorded_ = !record_ && !is_passing_;
     if (is_unrecorded_) ++run_.unrecorded_steps;
     run_.context().queue.hold(*this);
@@ -55,6 +56,7 @@ bool journal_step::hold(promise_base& caller) noexcept {
 }
 
 void journal_step::go_on() noexcept {
+    is_held_ = false;
     if (place_ != place::outside) run_.context().queue.leave(*this);
     if (std::exchange(is_unrecorded_, false)) --run_.unrecorded_steps;
     set_credit(runner_, credit_);
@@ -162,19 +164,21 @@ bool journal_step::is_cut_short() const noexcept {
 void journal_step::leave() noexcept {
     if (place_ != place::outside) run_.context().queue.leave(*this);
     if (std::exchange(is_unrecorded_, false)) --run_.unrecorded_steps;
-    if (!record_) return;
     const record_stage how = is_abandoning(runner_) ? record_stage::abandoned : record_stage::lost;
-    if (record_->place == record::standing::reached)
+    if (record_ && record_->place == record::standing::reached)
         return close(record_->has_ended() ? record_->stage : how);
+    if (!record_ && !is_held_) return;
 
-    const bool is_as_saved = record_->has_ended() && record_->stage != record_stage::finished;
-    if (is_as_saved && !is_cancelled_whole(runner_)) {
-        take_up(); // it allocates nothing for a record that it has
-        return close(record_->stage);
+    const bool goes_on = !is_cancelled_whole(runner_);
+    if (record_ && (record_->stage <= record_stage::finished || !goes_on)) {
+        // A flat book has no record of some losers, and those take a later step's for a while.
+        if (!owner().loaded->is_flat) run_.note_new_step(line_, name());
+        owner().loaded->give_back(*std::exchange(record_, nullptr));
     }
-    // A flat book has no record of some losers, and those take a later step's for a while.
-    if (!owner().loaded->is_flat) run_.note_new_step(line_, name());
-    owner().loaded->give_back(*std::exchange(record_, nullptr));
+    // A loser that had no record gets one, or the next load would take it for a new step.
+    if (!goes_on || exception_from([&] { take_up(); })) return;
+    if (!record_->has_ended() && kind_ == record_kind::call) record_->start = callee_start::never;
+    close(record_->has_ended() ? record_->stage : how);
 }
 
 void journal_step::attach(record_asset& asset) noexcept {

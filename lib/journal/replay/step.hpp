@@ -132,6 +132,7 @@ private:
     friend replay_queue;
 
     enum class place : std::uint8_t { outside, queued, beaten, unsettled } place_ = place::outside;
+    bool is_held_ = false; // until its turn
     bool is_unrecorded_ = false;
     replay_rank rank_;
 };
