@@ -78,7 +78,7 @@ public:
     template <class Source>
         requires std::same_as<Source, gate> || std::same_as<Source, semaphore>
     static task<hold> acquire(std::string_view name, Source& source) {
-        return detail::make_labelled({name, detail::record_kind::acquire}, source.acquire(name));
+        return detail::labelled_task({name, detail::record_kind::acquire}, source.acquire(name));
     }
 
     /// `source.subscribe()`, under a name.
@@ -102,7 +102,7 @@ public:
     /// coframe::animate, under a name.
     template <std::invocable<float> Step, easing Easing = detail::easing_function>
     static task<> animate(std::string_view name, length time, Step&& show, Easing&& curve = &ease::linear) {
-        return detail::make_labelled(
+        return detail::labelled_task(
             {name, detail::record_kind::animate},
             coframe::animate(time, std::forward<Step>(show), std::forward<Easing>(curve), {nullptr, 0}));
     }
@@ -111,7 +111,7 @@ public:
     template <accessor Accessor, easing Easing = detail::easing_function>
     static task<> tween(std::string_view name, Accessor&& find, detail::accessed<Accessor> target,
                         length time, Easing&& curve = &ease::linear) {
-        return detail::make_labelled(
+        return detail::labelled_task(
             {name, detail::record_kind::tween, detail::types_in<detail::accessed<Accessor>>::find},
             coframe::tween(std::forward<Accessor>(find), std::move(target), time, std::forward<Easing>(curve),
                            {nullptr, 0}));
@@ -169,13 +169,13 @@ private:
             auto start = [body = coframe::as_task(std::forward<Work>(work))]() mutable {
                 return std::move(body);
             };
-            return detail::make_step(name, kind, std::move(start));
+            return detail::step_task(name, kind, std::move(start));
         } else if constexpr (std::invocable<function&, journal&>) {
             detail::refuse_temporary_closure<Work>();
-            return detail::make_step(name, kind, with_journal<function>{std::forward<Work>(work)});
+            return detail::step_task(name, kind, with_journal<function>{std::forward<Work>(work)});
         } else if constexpr (std::invocable<function&>) {
             detail::refuse_temporary_closure<Work>();
-            return detail::make_step(name, kind, function(std::forward<Work>(work)));
+            return detail::step_task(name, kind, function(std::forward<Work>(work)));
         } else {
             detail::explain_not_awaitable<Work>();
             return task<>{};

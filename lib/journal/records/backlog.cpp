@@ -1,17 +1,17 @@
 #include "backlog.hpp"
 
-#include "book.hpp"
+#include "record_tree.hpp"
 
 #include <coframe/assert.hpp>
 
 namespace coframe::detail {
 
 // A loaded record's serial has its backlog's order in the upper half, and its place in the save in the lower.
-void loaded_records::add(track& line, std::uint64_t arm, std::unique_ptr<record> one) {
-    if (arm == 0 && !line.loaded) line.loaded = std::make_unique<backlog>();
-    backlog& queue = arm == 0 ? *line.loaded : by_arm[arm];
+void loaded_records::add(record_track& track, std::uint64_t branch_number, std::unique_ptr<record> one) {
+    if (branch_number == 0 && !track.loaded) track.loaded = std::make_unique<backlog>();
+    backlog& queue = branch_number == 0 ? *track.loaded : by_branch[branch_number];
     if (queue.order == 0) queue.order = ++backlogs_;
-    one->home = &line;
+    one->home = &track;
     one->queue = &queue;
     one->serial = queue.order << 32U | ++added_;
     one->place = one->was_passed ? record::standing::passed : record::standing::ahead;
@@ -20,15 +20,15 @@ void loaded_records::add(track& line, std::uint64_t arm, std::unique_ptr<record>
     part.push_back(*one.release());
 }
 
-backlog* loaded_records::backlog_of(track& line) noexcept {
-    if (line.loaded || !is_flat || line.arm == 0) return line.loaded.get();
-    // Version 1 has no arms.
-    if (by_arm.empty()) return line.owner->root.loaded.get();
-    const auto found = by_arm.find(line.arm);
-    return found == by_arm.end() ? nullptr : &found->second;
+backlog* loaded_records::backlog_of(record_track& track) noexcept {
+    if (track.loaded || !is_flat || track.branch_number == 0) return track.loaded.get();
+    // Version 1 does not number its branches.
+    if (by_branch.empty()) return track.owner->root.loaded.get();
+    const auto found = by_branch.find(track.branch_number);
+    return found == by_branch.end() ? nullptr : &found->second;
 }
 
-/// In a flat book all runs of a combinator share a backlog, so a loser may be left from an earlier one.
+/// In a flat tree all runs of a combinator share a backlog, so a loser may be left from an earlier one.
 bool loaded_records::is_stale(const record& one) const noexcept {
     return is_flat && one.stage == record_stage::lost && one.moment < latest_replayed;
 }
@@ -44,7 +44,7 @@ record* loaded_records::claim(record* one) noexcept {
 
 void loaded_records::unindex(record& one) noexcept {
     if (std::exchange(one.is_indexed, false)) sorted_.erase(&one);
-    one.link<of_book>::unlink();
+    one.link<of_tree>::unlink();
 }
 
 void loaded_records::give_back(record& claimed) noexcept {
@@ -63,7 +63,7 @@ record* loaded_records::find_named(std::string_view name, bool is_patch, std::ui
     while (record* one = unsorted_.front()) {
         sorted_.insert(one);
         one->is_indexed = true;
-        one->link<of_book>::unlink();
+        one->link<of_tree>::unlink();
     }
     const auto end = sorted_.upper_bound(key{is_patch, name, most, UINT64_MAX});
     for (auto next = sorted_.lower_bound(key{is_patch, name, least, 0}); next != end;) {
@@ -74,22 +74,22 @@ record* loaded_records::find_named(std::string_view name, bool is_patch, std::ui
     return nullptr;
 }
 
-record* loaded_records::claim_named(track& line, std::string_view name, bool is_patch) {
-    backlog* queue = backlog_of(line);
+record* loaded_records::claim_named(record_track& track, std::string_view name, bool is_patch) {
+    backlog* queue = backlog_of(track);
     record* found = queue && queue->passed.empty() ? queue->ahead.front() : nullptr;
     if (found && found->name == name && (found->kind == record_kind::patched) == is_patch &&
         !is_stale(*found))
         return claim(found);
     found = queue ? find_named(name, is_patch, queue->order, queue->order, true) : nullptr;
-    const backlog* armless = is_flat ? line.owner->root.loaded.get() : nullptr;
-    if (!found && armless && armless != queue)
-        found = find_named(name, is_patch, armless->order, armless->order, true);
+    const backlog* unnumbered = is_flat ? track.owner->root.loaded.get() : nullptr;
+    if (!found && unnumbered && unnumbered != queue)
+        found = find_named(name, is_patch, unnumbered->order, unnumbered->order, true);
     return claim(found);
 }
 
-record* loaded_records::claim_anywhere(const track& line, std::string_view name, bool is_patch) {
+record* loaded_records::claim_anywhere(const record_track& track, std::string_view name, bool is_patch) {
     // A step that is in no race any more cannot lose one.
-    return claim(find_named(name, is_patch, 0, UINT64_MAX, line.fork != nullptr));
+    return claim(find_named(name, is_patch, 0, UINT64_MAX, track.fork != nullptr));
 }
 
 bool loaded_records::suits(const record& one, wait_shape shape) const noexcept {
@@ -110,8 +110,8 @@ bool loaded_records::suits(const record& one, wait_shape shape) const noexcept {
     return gives_it && (was_free || is_untimed_wait(shape.kind));
 }
 
-record* loaded_records::claim_next(track& line, wait_shape shape) noexcept {
-    const backlog* queue = backlog_of(line);
+record* loaded_records::claim_next(record_track& track, wait_shape shape) noexcept {
+    const backlog* queue = backlog_of(track);
     for (record* next = queue ? queue->ahead.front() : nullptr; next; next = queue->ahead.after(*next)) {
         if (is_stale(*next)) continue;
         if (suits(*next, shape)) return claim(next);
@@ -120,7 +120,7 @@ record* loaded_records::claim_next(track& line, wait_shape shape) noexcept {
     return nullptr;
 }
 
-void loaded_records::note_reached(book& owner, record& claimed) noexcept {
+void loaded_records::note_reached(record_tree& owner, record& claimed) noexcept {
     backlog& queue = *claimed.queue;
     furthest = std::max(furthest, claimed.serial & UINT32_MAX);
     if (claimed.was_passed) return;
@@ -140,20 +140,20 @@ void loaded_records::note_reached(book& owner, record& claimed) noexcept {
     }
 }
 
-bool loaded_records::has_finished_ahead(track& line) noexcept {
-    const backlog* queue = backlog_of(line);
+bool loaded_records::has_finished_ahead(record_track& track) noexcept {
+    const backlog* queue = backlog_of(track);
     const record* next = queue ? queue->ahead.front() : nullptr;
     while (next && (next->may_be_tail || next->stage == record_stage::lost)) next = queue->ahead.after(*next);
     return next && next->has_ended();
 }
 
-bool loaded_records::has_any_ahead(track& line) noexcept {
-    const backlog* queue = backlog_of(line);
+bool loaded_records::has_any_ahead(record_track& track) noexcept {
+    const backlog* queue = backlog_of(track);
     return queue && !queue->ahead.empty();
 }
 
-void loaded_records::forget_passed(book& owner, track& line, std::uint64_t after) noexcept {
-    if (backlog* queue = backlog_of(line))
+void loaded_records::forget_passed(record_tree& owner, record_track& track, std::uint64_t after) noexcept {
+    if (backlog* queue = backlog_of(track))
         queue->passed.for_each([&](record& one) {
             if ((one.serial & UINT32_MAX) > after) owner.forget(one);
         });

@@ -18,7 +18,7 @@ struct backlog : pooled {
     list<record> claimed; // by steps that are held back
     list<record> ahead;
     list<record> passed;
-    std::uint64_t order = 0; // among its book's
+    std::uint64_t order = 0; // among its tree's
 };
 
 /// What a wait with no name asks of a record.
@@ -27,20 +27,21 @@ struct wait_shape {
     bool has_value = false;
 };
 
-/// All that a book has from a save.
+/// All that a tree has from a save.
 class loaded_records : public pooled {
 public:
-    /// Adds a record of the save to its track. A flat book has none but its own, and `arm` says more.
-    void add(track& line, std::uint64_t arm, std::unique_ptr<record> one);
+    /// Adds a record of the save to its track. A flat tree has none but its own, and `branch_number` says
+    /// more.
+    void add(record_track& track, std::uint64_t branch_number, std::unique_ptr<record> one);
 
     // Each of these takes a record away from all other steps, or gives null.
 
-    [[nodiscard]] record* claim_named(track& line, std::string_view name, bool is_patch);
+    [[nodiscard]] record* claim_named(record_track& track, std::string_view name, bool is_patch);
 
     /// The same on any track, for a script whose branches have changed.
-    [[nodiscard]] record* claim_anywhere(const track& line, std::string_view name, bool is_patch);
+    [[nodiscard]] record* claim_anywhere(const record_track& track, std::string_view name, bool is_patch);
 
-    [[nodiscard]] record* claim_next(track& line, wait_shape shape) noexcept;
+    [[nodiscard]] record* claim_next(record_track& track, wait_shape shape) noexcept;
 
     void give_back(record& claimed) noexcept;
 
@@ -48,20 +49,20 @@ public:
     [[nodiscard]] bool suits(const record& one, wait_shape shape) const noexcept;
 
     /// Whether the game that was saved had finished something more on that track.
-    [[nodiscard]] bool has_finished_ahead(track& line) noexcept;
+    [[nodiscard]] bool has_finished_ahead(record_track& track) noexcept;
 
-    [[nodiscard]] bool has_any_ahead(track& line) noexcept;
+    [[nodiscard]] bool has_any_ahead(record_track& track) noexcept;
 
     /// Forgets the records that the script has gone past and that come after that place in the save.
-    void forget_passed(book& owner, track& line, std::uint64_t after) noexcept;
+    void forget_passed(record_tree& owner, record_track& track, std::uint64_t after) noexcept;
 
-    // For the book.
-    void note_reached(book& owner, record& claimed) noexcept;
+    // For the tree.
+    void note_reached(record_tree& owner, record& claimed) noexcept;
     void unindex(record& one) noexcept;
 
     /// It is from release 1.1 or earlier, which knew branches only by a number, and left some losers out.
     bool is_flat = false;
-    pooled_map<std::uint64_t, backlog> by_arm;
+    pooled_map<std::uint64_t, backlog> by_branch;
     std::uint64_t furthest = 0;        // the last place in the save that has been reached
     std::uint64_t latest_replayed = 0; // a moment of the save
 
@@ -80,14 +81,14 @@ private:
         }
     };
 
-    [[nodiscard]] backlog* backlog_of(track& line) noexcept;
+    [[nodiscard]] backlog* backlog_of(record_track& track) noexcept;
     [[nodiscard]] record* find_named(std::string_view name, bool is_patch, std::uint64_t least,
                                      std::uint64_t most, bool can_lose);
     [[nodiscard]] bool is_stale(const record& one) const noexcept;
     record* claim(record* one) noexcept;
 
     // A script mostly comes to its marks in their order. They are sorted only when it does not.
-    list<record, of_book> unsorted_;
+    list<record, of_tree> unsorted_;
     pooled_set<record*, by_key> sorted_;
     std::uint64_t backlogs_ = 0;
     std::uint64_t added_ = 0;

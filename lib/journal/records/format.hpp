@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../format/field.hpp"
-#include "book.hpp"
+#include "record_tree.hpp"
 
 #include <coframe/frame_rate.hpp>
 
@@ -37,7 +37,7 @@ void require_between_ticks(const char* call);
 /// after all that it has.
 class event_numbers {
 public:
-    void add(const book& top);
+    void add(const record_tree& top);
 
     /// For a moment of this run, such as a script's spawn.
     void add(std::uint64_t moment);
@@ -46,20 +46,22 @@ public:
 
     [[nodiscard]] std::uint64_t of(std::uint64_t moment) const { return numbers_[spawns_.at(moment)]; }
 
-    /// The numbers of a book's events, in the order in which write_book() comes to them.
-    [[nodiscard]] const std::uint64_t* of(const book& top) const { return numbers_.data() + books_.at(&top); }
+    /// The numbers of a tree's events, in the order in which write_tree() comes to them.
+    [[nodiscard]] const std::uint64_t* of(const record_tree& top) const {
+        return numbers_.data() + trees_.at(&top);
+    }
 
 private:
     pooled_vector<std::uint64_t> numbers_; // the moments, until they are assigned
     pooled_map<std::uint64_t, std::size_t> spawns_;
-    pooled_map<const book*, std::size_t> books_;
+    pooled_map<const record_tree*, std::size_t> trees_;
 };
 
 [[nodiscard]] nlohmann::json write_time(frame_time time);
 [[nodiscard]] nlohmann::json write_rate(frame_rate rate);
 
-/// Adds "steps", and perhaps "lap" and "flat", to an object. It changes nothing in the book.
-void write_book(const book& top, const event_numbers& numbers, nlohmann::json& into);
+/// Adds "steps", and perhaps "lap" and "flat", to an object. It changes nothing in the tree.
+void write_tree(const record_tree& top, const event_numbers& numbers, nlohmann::json& into);
 
 /// Reads the numbers of a save's events, which must all differ.
 class event_reader {
@@ -88,12 +90,13 @@ void check_version(const save_field& saved, const char* key, int newest, const c
 [[nodiscard]] frame_time read_time(const save_field& time);
 [[nodiscard]] frame_rate read_rate(const save_field& rate);
 
-/// From an object that write_book() has filled, or that a release before it has. Its times are converted from
+/// From an object that write_tree() has filled, or that a release before it has. Its times are converted from
 /// the one rate to the other.
-[[nodiscard]] ref<book> read_book(const save_field& saved, frame_rate saved_rate, frame_rate rate,
-                                  event_reader& events);
+[[nodiscard]] ref<record_tree> read_tree(const save_field& saved, frame_rate saved_rate, frame_rate rate,
+                                         event_reader& events);
 
 /// From what journal::save wrote. With no rate, its times stay as they are.
-[[nodiscard]] ref<book> read_single_journal(const nlohmann::json& saved, std::optional<frame_rate> rate);
+[[nodiscard]] ref<record_tree> read_single_journal(const nlohmann::json& saved,
+                                                   std::optional<frame_rate> rate);
 
 } // namespace coframe::detail

@@ -19,14 +19,14 @@ struct promise_base;
 class endless_loop {
 public:
     /// `locals` sums up the frames around the loop, at the start of its first lap.
-    endless_loop(const promise_base* coroutine, track& line, std::uint64_t locals) noexcept;
+    endless_loop(const promise_base* coroutine, record_track& track, std::uint64_t locals) noexcept;
 
-    void begin_next_lap(track& line, std::uint64_t locals) noexcept;
+    void begin_next_lap(record_track& track, std::uint64_t locals) noexcept;
 
     const promise_base* frame; // the loop's own
 
 private:
-    void begin_lap(track& line, std::uint64_t locals) noexcept;
+    void begin_lap(record_track& track, std::uint64_t locals) noexcept;
 
     std::uint64_t locals_ = 0;
     std::uint64_t checkpoints_ = 0;
@@ -45,7 +45,7 @@ class checkpoint_loop {
 public:
     /// Where restore() or checkpoint() was called.
     struct call {
-        track* line;
+        record_track* track;
         int source_line; // in the coroutine that called restore(), or 0 if that is not known
         bool is_direct;  // that is the call's own line, and not that of the last co_await
     };
@@ -71,19 +71,19 @@ private:
 
     /// How the first lap on a track began, up to its checkpoint.
     struct lap_head {
-        const track* line = nullptr;
+        const record_track* track = nullptr;
         record_site site;
         int first_line = 0;      // the first that is known
         std::uint64_t count = 0; // of the waits and marks with that site
     };
 
     [[nodiscard]] bool is_in_loop_header(const call& where) const noexcept;
-    void note_first_checkpoint(const owned_json& value, const track& line) noexcept;
-    void keep_waiting_checkpoint(track& line) noexcept;
-    void learn_head(const track& line) noexcept;
+    void note_first_checkpoint(const owned_json& value, const record_track& track) noexcept;
+    void keep_waiting_checkpoint(record_track& track) noexcept;
+    void learn_head(const record_track& track) noexcept;
     [[nodiscard]] record* find_lap_start(record& first) const noexcept;
     [[nodiscard]] bool is_surely_tail(const record& one) const noexcept;
-    void keep(track& line, owned_json value, std::uint64_t last_forgotten) noexcept;
+    void keep(record_track& track, owned_json value, std::uint64_t last_forgotten) noexcept;
 
     /// What came between restore() and the first checkpoint.
     enum class opening : std::uint8_t {
@@ -93,7 +93,7 @@ private:
         next_value, // nothing, and it has another: so all of its lap is tail
     } opening_ = opening::unknown;
 
-    track* home_ = nullptr;
+    record_track* home_ = nullptr;
     int restore_line_ = 0;
     std::uint64_t start_ = 0;        // the serial at restore()
     std::uint64_t loaded_start_ = 0; // how far the script had come in its save by then

@@ -58,9 +58,9 @@ private:
     std::array<const nlohmann::json*, 32> read_{};
 };
 
-/// A book that is being read. Its fields refer to each other, so it stays in place.
-struct open_book {
-    open_book(const save_field& from, book& into)
+/// A tree that is being read. Its fields refer to each other, so it stays in place.
+struct open_tree {
+    open_tree(const save_field& from, record_tree& into)
         : whole(from), steps(whole.at("steps")), owner(into), count(steps.count(0, UINT32_MAX - 1)) {
         if (!owner.loaded) owner.loaded = std::make_unique<loaded_records>();
         // Only releases 1.0 and 1.1 have this key, and they always do.
@@ -73,27 +73,27 @@ struct open_book {
         owner.loop.kept.emplace(checkpoint->at("value").value());
         static_cast<void>(checkpoint->at("after").whole(0, static_cast<std::int64_t>(count)));
     }
-    open_book(const open_book&) = delete;
+    open_tree(const open_tree&) = delete;
 
     save_field whole;
     save_field steps;
     std::optional<save_field> step;
-    book& owner;
+    record_tree& owner;
     std::size_t count;
     std::size_t next = 0;
     bool is_old = false;
     pooled_map<std::size_t, record*> forks; // by their places among the steps
 };
 
-/// Reads the step that is next in a book.
+/// Reads the step that is next in a tree.
 class step_reader {
 public:
-    step_reader(open_book& in, frame_rate saved_rate, frame_rate rate, event_reader& events)
+    step_reader(open_tree& in, frame_rate saved_rate, frame_rate rate, event_reader& events)
         : in_(in), saved_(in.step.emplace(in.steps.item(in.next))), fields_(saved_), saved_rate_(saved_rate),
           rate_(rate), events_(events) {}
 
-    /// Gives the book inside it that is still to be read, and that book's object.
-    std::pair<book*, std::optional<save_field>> read() {
+    /// Gives the tree inside it that is still to be read, and that tree's object.
+    std::pair<record_tree*, std::optional<save_field>> read() {
         constexpr const char* no_kind = "no step is of kind";
         auto made = std::make_unique<record>(
             read_choice<record_kind>(fields_.at("kind"), record_kind_names, no_kind));
@@ -118,7 +118,7 @@ public:
         // A length that never ends has no record now.
         if (one.kind == record_kind::wait && one.timing && !one.timing->total) return {};
         if (one.branches) in_.forks.emplace(in_.next, &one);
-        in_.owner.loaded->add(*one.home, arm_, std::move(made));
+        in_.owner.loaded->add(*one.home, branch_number_, std::move(made));
         return {inner ? one.inner.get() : nullptr, inner};
     }
 
@@ -133,11 +133,13 @@ private:
         return credit.frames < 0 && saved_rate_ != rate_ ? frame_time{} : converted(credit);
     }
 
-    track& read_track() {
+    record_track& read_track() {
         const std::optional<save_field> fork = in_.is_old ? std::nullopt : fields_.find("in");
         if (!fork) {
-            const auto arm = in_.owner.loaded->is_flat ? fields_.find("arm") : std::nullopt;
-            if (arm) arm_ = static_cast<std::uint64_t>(arm->whole(0, track::largest_arm));
+            const auto branch_number = in_.owner.loaded->is_flat ? fields_.find("arm") : std::nullopt;
+            if (branch_number)
+                branch_number_ =
+                    static_cast<std::uint64_t>(branch_number->whole(0, record_track::largest_number));
             return in_.owner.root;
         }
         const auto found = in_.forks.find(static_cast<std::size_t>(fork->whole(0, UINT32_MAX)));
@@ -265,7 +267,7 @@ private:
                        : inner->allow_only({"steps", "lap", "flat"});
         if (inner && in_.owner.level >= most_levels + (in_.is_old ? 0 : 1))
             past_limit("journals are nested more than 256 levels deep, at " + excerpt(inner->path()));
-        one.inner = ref<book>{new book{&one}};
+        one.inner = ref<record_tree>{new record_tree{&one}};
         one.inner->loaded = std::make_unique<loaded_records>();
         if (!old_wait_) return;
         one.inner->loaded->is_flat = true;
@@ -273,25 +275,26 @@ private:
         one.inner->loaded->add(one.inner->root, 0, std::move(old_wait_));
     }
 
-    open_book& in_;
+    open_tree& in_;
     const save_field& saved_;
     step_fields fields_;
     frame_rate saved_rate_;
     frame_rate rate_;
     event_reader& events_;
-    std::uint64_t arm_ = 0;
+    std::uint64_t branch_number_ = 0;
     std::unique_ptr<record> old_wait_;
 };
 
 } // namespace
 
-ref<book> read_book(const save_field& saved, frame_rate saved_rate, frame_rate rate, event_reader& events) {
-    ref<book> whole{new book{nullptr}};
+ref<record_tree> read_tree(const save_field& saved, frame_rate saved_rate, frame_rate rate,
+                           event_reader& events) {
+    ref<record_tree> whole{new record_tree{nullptr}};
     // It keeps its own stack, since some platforms have little.
-    pooled_list<open_book> open;
+    pooled_list<open_tree> open;
     open.emplace_back(saved, *whole);
     while (!open.empty()) {
-        open_book& top = open.back();
+        open_tree& top = open.back();
         if (top.next == top.count) {
             open.pop_back();
             continue;
@@ -303,14 +306,14 @@ ref<book> read_book(const save_field& saved, frame_rate saved_rate, frame_rate r
     return whole;
 }
 
-ref<book> read_single_journal(const nlohmann::json& saved, std::optional<frame_rate> rate) {
+ref<record_tree> read_single_journal(const nlohmann::json& saved, std::optional<frame_rate> rate) {
     const save_field top{saved};
     check_version(top, "coframe_journal", single_journal_version, "a journal's save");
     const frame_rate saved_rate = read_rate(top.at("rate"));
     static_cast<void>(top.at("steps"));
     static_cast<void>(top.at("checkpoint"));
     event_reader events;
-    return events.checking([&] { return read_book(top, saved_rate, rate.value_or(saved_rate), events); });
+    return events.checking([&] { return read_tree(top, saved_rate, rate.value_or(saved_rate), events); });
 }
 
 } // namespace coframe::detail

@@ -1,6 +1,6 @@
 #include "record.hpp"
 
-#include "book.hpp"
+#include "record_tree.hpp"
 
 #include <coframe/assert.hpp>
 

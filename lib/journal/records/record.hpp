@@ -17,10 +17,10 @@
 
 namespace coframe::detail {
 
-class book;
+class record_tree;
 struct backlog;
 struct fork_run;
-struct track;
+struct record_track;
 
 inline constexpr std::array<const char*, 16> record_kind_names{
     "step",      "restartable", "once",    "patched", "wait", "tween",     "animate", "frame",
@@ -30,7 +30,7 @@ inline constexpr std::array<const char*, 16> record_kind_names{
     return record_kind_names[static_cast<std::size_t>(kind)];
 }
 
-/// Whether it may have a book of its own.
+/// Whether it may have a tree of its own.
 [[nodiscard]] constexpr bool is_step(record_kind kind) noexcept {
     return kind == record_kind::step || kind == record_kind::restartable;
 }
@@ -109,12 +109,12 @@ struct record_site {
     int line = 0; // in the coroutine that called restore(), or 0 if that is not known
 };
 
-/// The tag of a book's list of loaded records with names, and then of its list of those with assets.
-struct of_book;
+/// The tag of a tree's list of loaded records with names, and then of its list of those with assets.
+struct of_tree;
 
 /// What a journal knows of one wait or mark. The plain link is for its track, or for a backlog until the
 /// script has reached it. Whichever list it is in owns it.
-struct record final : link<>, link<of_book>, pooled, record_state {
+struct record final : link<>, link<of_tree>, pooled, record_state {
     /// The most lengths or frames that one record stands for.
     static constexpr std::uint32_t longest_run = 1'000'000;
 
@@ -152,7 +152,7 @@ struct record final : link<>, link<of_book>, pooled, record_state {
     std::uint64_t first_moment = 0; // when the first of its run ended, or a call that started late began
     tick_info tick{};               // of a frame that has been reached
     std::optional<owned_json> asset_state; // as it was loaded
-    ref<book> inner;
+    ref<record_tree> inner;
     ref<fork_run> branches;
 
     // Its part in this run.
@@ -160,7 +160,7 @@ struct record final : link<>, link<of_book>, pooled, record_state {
     bool is_indexed = false;
     bool is_held_in_replay = false; // it, or a record in its branches, suspends the strand in a replay
     std::uint64_t serial = 0;       // it rises along a track, and along a backlog
-    track* home = nullptr;
+    record_track* home = nullptr;
     backlog* queue = nullptr; // until it is reached
     record_source* running = nullptr;
     ref<record_asset> asset;

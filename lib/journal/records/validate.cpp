@@ -1,22 +1,22 @@
 #include "../format/limits.hpp"
-#include "book.hpp"
+#include "record_tree.hpp"
 
 #include <coframe/detail/support/errors.hpp>
 
 namespace coframe::detail {
 namespace {
 
-const char* find_misplacement(const book& owner, const record& one, record_place place) noexcept {
+const char* find_misplacement(const record_tree& owner, const record& one, record_place place) noexcept {
     if (!one.home || one.home->owner != &owner || one.home->fork != place.fork)
         return "it is on another track";
     if (one.inner && (one.inner->outer != &one || one.inner->level != owner.level + 1))
-        return "its inner book is another's";
+        return "its inner tree is another's";
     if (one.branches && (one.branches->entry != &one || one.branches->owner != &owner))
         return "its branches are another's";
     if (one.place != record::standing::reached) {
         if (!owner.loaded || !one.queue) return "it has not been reached, and is in no backlog";
         if (one.running || one.asset) return "it is in use, and has not been reached";
-        const bool is_listed = one.is_indexed || one.link<of_book>::is_linked();
+        const bool is_listed = one.is_indexed || one.link<of_tree>::is_linked();
         if (is_listed != (one.name && one.place != record::standing::claimed))
             return "its name does not lead to it";
         return nullptr;
@@ -34,11 +34,11 @@ const char* find_misplacement(const book& owner, const record& one, record_place
     return nullptr;
 }
 
-void validate_alone(const book& owner) {
+void validate_alone(const record_tree& owner) {
     std::size_t size = 0;
     std::size_t marks = 0;
     std::size_t answers = 0;
-    walk_book(owner, [&](const record& one, record_place place) {
+    walk_tree(owner, [&](const record& one, record_place place) {
         const char* flaw = find_misplacement(owner, one, place);
         if (!flaw) flaw = one.find_flaw();
         if (flaw) wrong_state("the journal is broken at '" + excerpt(path_of(one)) + "': " + flaw);
@@ -49,16 +49,16 @@ void validate_alone(const book& owner) {
         return true;
     });
     if (size != owner.size() || marks != owner.marks() || answers != owner.answers())
-        wrong_state("the journal is broken: a book has lost count of its records");
+        wrong_state("the journal is broken: a tree has lost count of its records");
     if (owner.steps_beaten > owner.steps_here || owner.level > most_levels + 1)
-        wrong_state("the journal is broken: a book has lost count of its steps");
+        wrong_state("the journal is broken: a tree has lost count of its steps");
 }
 
 } // namespace
 
-void validate(const book& top) {
+void validate(const record_tree& top) {
     validate_alone(top);
-    walk_books(top, [](const record& one) {
+    walk_trees(top, [](const record& one) {
         if (one.inner) validate_alone(*one.inner);
         return true;
     });

@@ -21,8 +21,8 @@ bool has_number(const record& one) noexcept {
     return !one.branches && !one.timing;
 }
 
-/// The books that a save holds, each with the object that it goes into.
-using unwritten_books = pooled_vector<std::pair<const book*, json*>>;
+/// The trees that a save holds, each with the object that it goes into.
+using unwritten_trees = pooled_vector<std::pair<const record_tree*, json*>>;
 
 /// Writes the members of one step. They come in the order of their keys, which spares the map a search.
 class step_writer {
@@ -50,11 +50,11 @@ private:
 struct step_numbers {
     std::uint64_t own = 0;
     std::uint64_t first = 0;
-    std::uint64_t arm = 0;
+    std::uint64_t branch_number = 0;
     std::optional<std::size_t> fork;
 };
 
-/// Gives the object for its inner book, if it has one.
+/// Gives the object for its inner tree, if it has one.
 json* write_step(const record& one, const record_state& now, const step_numbers& numbers,
                  json::object_t& into) {
     using enum record_stage;
@@ -62,7 +62,7 @@ json* write_step(const record& one, const record_state& now, const step_numbers&
     const bool is_animation = now.timing && one.kind != record_kind::wait;
 
     step.put_flag("abandoned", now.stage == abandoned || now.stage == doomed);
-    if (numbers.arm != 0) step.put("arm", numbers.arm);
+    if (numbers.branch_number != 0) step.put("arm", numbers.branch_number);
     if (numbers.own != 0 && !now.has_ended()) step.put("began", numbers.own);
     if (now.error && now.error->code != 0) step.put("code", now.error->code);
     if (one.count != 1) step.put("count", one.count);
@@ -105,18 +105,18 @@ json* write_step(const record& one, const record_state& now, const step_numbers&
     return inner;
 }
 
-void write_steps(const book& owner, const std::uint64_t*& next_number, json& into,
-                 unwritten_books& unwritten) {
+void write_steps(const record_tree& owner, const std::uint64_t*& next_number, json& into,
+                 unwritten_trees& unwritten) {
     step_writer whole{into.get_ref<json::object_t&>()};
     if (owner.loop.kept) whole.put_copy("lap", **owner.loop.kept);
     auto& steps = whole.put("steps", json(json::value_t::array)).get_ref<json::array_t&>();
     steps.reserve(owner.size());
     pooled_map<const record*, std::size_t> forks;
     bool has_unreached = false;
-    walk_book(owner, [&](const record& one, record_place place) {
+    walk_tree(owner, [&](const record& one, record_place place) {
         if (!is_in_save(one)) return false;
         has_unreached = has_unreached || one.place != record::standing::reached;
-        step_numbers numbers{.arm = place.arm, .fork = {}};
+        step_numbers numbers{.branch_number = place.branch_number, .fork = {}};
         if (one.first_moment != 0) numbers.first = *next_number++;
         if (has_number(one)) numbers.own = *next_number++;
         if (place.fork) numbers.fork = forks.at(place.fork);
@@ -134,16 +134,16 @@ void write_steps(const book& owner, const std::uint64_t*& next_number, json& int
 
 } // namespace
 
-void event_numbers::add(const book& top) {
-    books_.emplace(&top, numbers_.size());
-    pooled_vector<const book*> books{&top};
-    for (std::size_t next = 0; next < books.size(); ++next)
-        walk_book(*books[next], [&](const record& one, record_place) {
+void event_numbers::add(const record_tree& top) {
+    trees_.emplace(&top, numbers_.size());
+    pooled_vector<const record_tree*> trees{&top};
+    for (std::size_t next = 0; next < trees.size(); ++next)
+        walk_tree(*trees[next], [&](const record& one, record_place) {
             if (!is_in_save(one)) return false;
             const std::uint64_t later = one.place == record::standing::reached ? 0 : std::uint64_t{1} << 63U;
             if (one.first_moment != 0) numbers_.push_back(one.first_moment | later);
             if (has_number(one)) numbers_.push_back(one.moment | later);
-            if (has_saved_inner(one)) books.push_back(one.inner.get());
+            if (has_saved_inner(one)) trees.push_back(one.inner.get());
             return true;
         });
 }
@@ -163,9 +163,9 @@ void event_numbers::assign() {
     for (const auto& event : events) numbers_[event.second] = ++count;
 }
 
-void write_book(const book& top, const event_numbers& numbers, json& into) {
-    // The members of a JSON object stay where they are, so inner books can be filled in later.
-    unwritten_books unwritten{{&top, &into}};
+void write_tree(const record_tree& top, const event_numbers& numbers, json& into) {
+    // The members of a JSON object stay where they are, so inner trees can be filled in later.
+    unwritten_trees unwritten{{&top, &into}};
     const std::uint64_t* next_number = numbers.of(top);
     for (std::size_t next = 0; next < unwritten.size(); ++next)
         write_steps(*unwritten[next].first, next_number, *unwritten[next].second, unwritten);

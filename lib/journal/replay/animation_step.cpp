@@ -104,7 +104,7 @@ private:
         ++run_.callbacks;
         const finally done{[&] { --run_.callbacks; }};
         const bool goes_on = is_resumed_ && read_details();
-        if (is_resumed_ && !goes_on) run_.note_new_step(line_, name());
+        if (is_resumed_ && !goes_on) run_.note_new_step(track_, name());
         if (!goes_on) record_->timing.emplace();
         const bool suspends = goes_on ? go_on_from_save(caller) : wait_->start_wait(caller);
         record_->details = {};

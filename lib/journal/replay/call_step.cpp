@@ -68,7 +68,7 @@ private:
         waiter_access::place_on(*wait_, runner_);
         const record_stage saved = is_resumed_ ? record_->stage : record_stage::waiting;
         is_doomed_ = saved == record_stage::abandoned || saved == record_stage::doomed;
-        if (is_doomed_) ++line_.doomed_calls;
+        if (is_doomed_) ++track_.doomed_calls;
         returns_ = saved == record_stage::finished || saved == record_stage::abandoned;
         const bool had_started =
             is_resumed_ ? record_->start != callee_start::never : run_.expects_record(owner());
@@ -98,7 +98,7 @@ private:
     }
 
     bool end_doom() noexcept {
-        if (is_doomed_) --line_.doomed_calls;
+        if (is_doomed_) --track_.doomed_calls;
         return std::exchange(is_doomed_, false);
     }
 

@@ -33,10 +33,10 @@ void restore_phase(record& call) {
 }
 
 /// Gives the first record that the script should have come to and has not. No later load reports any of them.
-std::optional<std::string> report_unreached(const book& top) {
+std::optional<std::string> report_unreached(const record_tree& top) {
     std::optional<std::string> first;
     pooled_vector<record*> tails;
-    walk_books(top, [&](record& one) {
+    walk_trees(top, [&](record& one) {
         if (one.place == record::standing::reached) return true;
         if (one.may_be_tail && one.place != record::standing::claimed) {
             tails.push_back(&one);
@@ -78,10 +78,10 @@ std::vector<replay_problem> replay_driver::judge(script_journal& script, bool ha
                                                  bool are_scopes_right) const {
     journal_run& run = script.run_;
     std::vector<replay_problem> problems;
-    if (script.stray_)
-        problems.push_back({kind::not_saved, std::string{*script.stray_},
+    if (script.orphan_)
+        problems.push_back({kind::not_saved, std::string{*script.orphan_},
                             "its hold or subscription had outlived the step around it"});
-    script.stray_.reset();
+    script.orphan_.reset();
     if (run.loose.has_unsaved_values())
         problems.push_back(
             {kind::not_saved, "",
@@ -94,7 +94,7 @@ std::vector<replay_problem> replay_driver::judge(script_journal& script, bool ha
     if (!run.is_catching_up() && !has_ended) return problems;
 
     if (!has_ended)
-        walk_books(run.records(), [&](record& one) {
+        walk_trees(run.records(), [&](record& one) {
             if (one.kind == record_kind::call) restore_phase(one);
             if (!is_as_saved(one, are_scopes_right))
                 problems.push_back({kind::not_saved, path_of(one), explain(one.asset->what())});

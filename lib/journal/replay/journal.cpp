@@ -19,11 +19,11 @@ task<bool> run_patched(mark_label label) {
     co_return !is_known || patch.replay<bool>();
 }
 
-checkpoint_loop::call place_in_loop(const strand& runner, track& line, const promise_base* loop,
+checkpoint_loop::call place_in_loop(const strand& runner, record_track& track, const promise_base* loop,
                                     call_site where) noexcept {
     const bool is_direct =
         loop && runner.leaf == loop && where.file && std::strcmp(where.file, loop->file) == 0;
-    return {&line, is_direct ? where.line : site_of(runner, loop).line, is_direct};
+    return {&track, is_direct ? where.line : site_of(runner, loop).line, is_direct};
 }
 
 } // namespace
@@ -95,40 +95,40 @@ next_label::~next_label() {
 bool is_recording() {
     const strand* runner = recorded_strand();
     if (!runner) return false;
-    const book& owner = journal_run::of(*runner).book_of(*runner);
+    const record_tree& owner = journal_run::of(*runner).tree_of(*runner);
     journal_run::admit_mark(owner);
-    return owner.mode == book_mode::exact;
+    return owner.mode == tree_mode::exact;
 }
 
 const nlohmann::json* last_checkpoint() {
     const strand& runner = *recorded_strand();
-    const std::optional<owned_json>& kept = journal_run::of(runner).book_of(runner).loop.kept;
+    const std::optional<owned_json>& kept = journal_run::of(runner).tree_of(runner).loop.kept;
     return kept ? &**kept : nullptr;
 }
 
 void begin_laps(owned_json value, call_site where) {
     const strand& runner = *recorded_strand();
-    track& line = journal_run::of(runner).track_of(runner);
-    if (line.owner->loop.has_begun())
+    record_track& track = journal_run::of(runner).track_of(runner);
+    if (track.owner->loop.has_begun())
         wrong_state(
             "restore was called twice on one journal, which keeps one checkpoint; put the second loop in a "
             "step of its own");
     const promise_base* caller = users_task(runner);
-    line.owner->loop.begin(std::move(value), place_in_loop(runner, line, caller, where), caller);
+    track.owner->loop.begin(std::move(value), place_in_loop(runner, track, caller, where), caller);
 }
 
 void end_lap(owned_json value, call_site where) {
     const strand& runner = *recorded_strand();
-    track& line = journal_run::of(runner).track_of(runner);
-    checkpoint_loop& loop = line.owner->loop;
+    record_track& track = journal_run::of(runner).track_of(runner);
+    checkpoint_loop& loop = track.owner->loop;
     if (!loop.has_begun())
         wrong_state("checkpoint was called before restore, so nothing would read its value back");
-    for (const record* one = line.records.back(); one && one->serial > loop.lap_start();
-         one = line.records.before(*one))
+    for (const record* one = track.records.back(); one && one->serial > loop.lap_start();
+         one = track.records.before(*one))
         if (one->kind == record_kind::subscribe && one->name && one->asset && one->asset->is_alive())
             throw refusal(where, "a checkpoint would forget subscription '" + excerpt(*one->name) +
                                      "', which lives on; subscribe before restore, or end it within the lap");
-    loop.end_lap(std::move(value), place_in_loop(runner, line, loop.frame, where));
+    loop.end_lap(std::move(value), place_in_loop(runner, track, loop.frame, where));
 }
 
 } // namespace coframe::detail
@@ -140,7 +140,7 @@ task<bool> journal::patched(std::string_view name) {
 }
 
 task<> journal::wait(std::string_view name, length time) {
-    return detail::make_labelled({name, detail::record_kind::wait}, time);
+    return detail::labelled_task({name, detail::record_kind::wait}, time);
 }
 
 journal journal::load(const nlohmann::json& saved) {

@@ -24,19 +24,20 @@ fork_run& fork_of(const branch& own) noexcept {
 }
 
 /// A branch that uses its track for the first time also learns where it stands.
-track& enter_branch(const branch& own) {
+record_track& enter_branch(const branch& own) {
     fork_run& fork = fork_of(own);
-    track& line = fork.branch_at(index_of(own));
-    if (line.arm == 0 && fork.entry) {
-        const track& parent = *fork.entry->home;
-        line.arm = (parent.arm * 1'000'003 + index_of(own) + 1) & track::largest_arm;
-        line.is_in_race = parent.is_in_race || own.parent->policy != &join_rule::last;
-        line.doomed_calls = parent.doomed_calls;
+    record_track& track = fork.branch_at(index_of(own));
+    if (track.branch_number == 0 && fork.entry) {
+        const record_track& parent = *fork.entry->home;
+        track.branch_number =
+            (parent.branch_number * 1'000'003 + index_of(own) + 1) & record_track::largest_number;
+        track.is_in_race = parent.is_in_race || own.parent->policy != &join_rule::last;
+        track.doomed_calls = parent.doomed_calls;
     }
-    return line;
+    return track;
 }
 
-journal_error mixed_step(const book& owner, call_site where) {
+journal_error mixed_step(const record_tree& owner, call_site where) {
     return refusal(where,
                    "step '" + excerpt(*owner.outer->name) +
                        "' has a wait that no save can hold, so a load starts it again, and would repeat the "
@@ -45,12 +46,12 @@ journal_error mixed_step(const book& owner, call_site where) {
 
 } // namespace
 
-void journal_run::open(ref<game_context> shared, ref<book> records) noexcept {
+void journal_run::open(ref<game_context> shared, ref<record_tree> records) noexcept {
     context_ = std::move(shared);
     records_ = std::move(records);
 }
 
-track& journal_run::base_track_of(const strand& runner) {
+record_track& journal_run::base_track_of(const strand& runner) {
     const branch* known = branch_around(&runner);
     if (!known) return records_->root;
     if (known->parent->note) return enter_branch(*known);
@@ -58,29 +59,29 @@ track& journal_run::base_track_of(const strand& runner) {
     pooled_vector<const branch*> unnoted;
     for (; known && !known->parent->note; known = branch_around(known->parent->forker))
         unnoted.push_back(known);
-    track* line = known ? &enter_branch(*known) : &records_->root;
+    record_track* track = known ? &enter_branch(*known) : &records_->root;
     for (; !unnoted.empty(); unnoted.pop_back()) {
         join& combinator = *unnoted.back()->parent;
-        combinator.note = ref<counted>{begin_fork(*line->innermost, *combinator.forker).get()};
-        line = &enter_branch(*unnoted.back());
+        combinator.note = ref<counted>{begin_fork(*track->innermost, *combinator.forker).get()};
+        track = &enter_branch(*unnoted.back());
     }
-    return *line;
+    return *track;
 }
 
-ref<fork_run> journal_run::begin_fork(track& line, const strand& forker) {
-    book& owner = *line.owner;
+ref<fork_run> journal_run::begin_fork(record_track& track, const strand& forker) {
+    record_tree& owner = *track.owner;
     owner.frame = nullptr;
-    if (owner.mode != book_mode::exact) return ref<fork_run>{new fork_run{owner, nullptr}};
-    record* fork = owner.loaded ? owner.loaded->claim_next(line, {record_kind::branches}) : nullptr;
+    if (owner.mode != tree_mode::exact) return ref<fork_run>{new fork_run{owner, nullptr}};
+    record* fork = owner.loaded ? owner.loaded->claim_next(track, {record_kind::branches}) : nullptr;
     if (fork)
-        owner.reach(line, *fork);
+        owner.reach(track, *fork);
     else
-        fork = &owner.append(line, record_kind::branches);
+        fork = &owner.append(track, record_kind::branches);
     if (owner.loop.has_begun()) fork->site = site_of(forker, owner.loop.frame);
     return fork->branches;
 }
 
-const book& journal_run::book_of(const strand& runner) const noexcept {
+const record_tree& journal_run::tree_of(const strand& runner) const noexcept {
     for (const branch* own = branch_around(&runner); own; own = branch_around(own->parent->forker)) {
         if (!own->parent->note) continue;
         const auto found_track = fork_of(*own).tracks.find(index_of(*own));
@@ -90,23 +91,24 @@ const book& journal_run::book_of(const strand& runner) const noexcept {
     return *records_->root.innermost->owner;
 }
 
-void journal_run::admit_unsaved_wait(book& owner, const strand& runner, const std::string& why) const {
+void journal_run::admit_unsaved_wait(record_tree& owner, const strand& runner, const std::string& why) const {
     if (!owner.outer) throw refusal(place_of(runner), why);
     if (owner.marks() != 0 || owner.loop.has_begun()) throw mixed_step(owner, place_of(runner));
-    owner.mode = book_mode::starts_over;
+    owner.mode = tree_mode::starts_over;
     owner.unsaved_wait = place_of(runner);
 }
 
-void journal_run::admit_mark(const book& owner) {
+void journal_run::admit_mark(const record_tree& owner) {
     if (owner.level > most_levels)
         past_limit("journals are nested more than 256 levels deep, at step '" + excerpt(*owner.outer->name) +
                    "'");
-    if (owner.mode == book_mode::starts_over) throw mixed_step(owner, owner.unsaved_wait);
+    if (owner.mode == tree_mode::starts_over) throw mixed_step(owner, owner.unsaved_wait);
 }
 
-void journal_run::admit_wait(const book& owner, const strand& runner) const {
+void journal_run::admit_wait(const record_tree& owner, const strand& runner) const {
     if (context_->release) return;
-    for (const book* around = &owner; around; around = around->outer ? around->outer->home->owner : nullptr) {
+    for (const record_tree* around = &owner; around;
+         around = around->outer ? around->outer->home->owner : nullptr) {
         // A step with no marks in it names its one question.
         if (around->answers() > (around->outer && around->marks() == 0 ? 1U : 0U))
             throw refusal(
@@ -127,20 +129,20 @@ void journal_run::tell_of_size(strand& runner) noexcept {
                    }));
 }
 
-void journal_run::note_strays(book& inner) noexcept {
+void journal_run::note_orphans(record_tree& inner) noexcept {
     while (record* one = inner.find_live_asset(inner.root, 0, UINT64_MAX)) {
-        one->link<of_book>::unlink();
-        std::erase_if(strays_, [](const stray& old) { return !old.asset->is_alive(); });
+        one->link<of_tree>::unlink();
+        std::erase_if(orphans_, [](const orphan& old) { return !old.asset->is_alive(); });
         // Without memory the save goes without this warning.
-        static_cast<void>(
-            exception_from([&] { strays_.push_back({one->name.value_or(*inner.outer->name), one->asset}); }));
+        static_cast<void>(exception_from(
+            [&] { orphans_.push_back({one->name.value_or(*inner.outer->name), one->asset}); }));
     }
 }
 
-const pooled_string* journal_run::first_stray() const noexcept {
+const pooled_string* journal_run::first_orphan() const noexcept {
     const auto alive =
-        std::find_if(strays_.begin(), strays_.end(), [](auto& one) { return one.asset->is_alive(); });
-    return alive == strays_.end() ? nullptr : &alive->name;
+        std::find_if(orphans_.begin(), orphans_.end(), [](auto& one) { return one.asset->is_alive(); });
+    return alive == orphans_.end() ? nullptr : &alive->name;
 }
 
 void journal_run::stop_catching_up() noexcept {
@@ -148,7 +150,7 @@ void journal_run::stop_catching_up() noexcept {
     is_catching_up_ = false;
 }
 
-bool journal_run::expects_record(const book& owner) const noexcept {
+bool journal_run::expects_record(const record_tree& owner) const noexcept {
     return is_catching_up_ && owner.loaded;
 }
 
@@ -158,12 +160,12 @@ bool journal_run::may_pass_length() noexcept {
     return true;
 }
 
-void journal_run::note_new_step(const track& line, std::string_view name) noexcept {
+void journal_run::note_new_step(const record_track& track, std::string_view name) noexcept {
     passed_lengths_ = most_passed_lengths;
     if (found.new_step || !is_catching_up_ || context_->queue.has_restarted()) return;
     found.new_step.emplace();
     static_cast<void>(exception_from([&] {
-        if (const record* outer = line.owner->outer) found.new_step->append(path_of(*outer)).push_back('/');
+        if (const record* outer = track.owner->outer) found.new_step->append(path_of(*outer)).push_back('/');
         found.new_step->append(name);
     }));
 }

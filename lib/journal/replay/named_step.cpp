@@ -12,15 +12,15 @@ namespace coframe::detail {
 named_step* named_step::begin_in(strand& runner, const mark_label& label) {
     journal_run& run = journal_run::of(runner);
     if (run.is_in_callback(runner)) return nullptr;
-    track& base = run.base_track_of(runner);
-    book& owner = *base.innermost->owner;
+    record_track& base = run.base_track_of(runner);
+    record_tree& owner = *base.innermost->owner;
     owner.frame = nullptr;
-    if (owner.mode == book_mode::restartable) return nullptr;
+    if (owner.mode == tree_mode::restartable) return nullptr;
     journal_run::admit_mark(owner);
     return new named_step{run, runner, base, label};
 }
 
-named_step::named_step(journal_run& run, strand& runner, track& base, const mark_label& label) noexcept
+named_step::named_step(journal_run& run, strand& runner, record_track& base, const mark_label& label) noexcept
     : journal_step(run, runner, *base.innermost, label.kind, &label), base_(base) {}
 
 named_step::~named_step() {
@@ -33,11 +33,11 @@ named_step::~named_step() {
 bool named_step::suspend(promise_base& caller) {
     frame_ = &caller;
     claim_named();
-    // A patch in a branch of a flat book waits like any step. Its branch may be one that never started, and
+    // A patch in a branch of a flat tree waits like any step. Its branch may be one that never started, and
     // must neither win now nor take another's record.
     if (kind_ == record_kind::patched && !record_ && owner().loaded &&
-        !(line_.fork && owner().loaded->is_flat)) {
-        record_ = owner().loaded->claim_anywhere(line_, name(), true);
+        !(track_.fork && owner().loaded->is_flat)) {
+        record_ = owner().loaded->claim_anywhere(track_, name(), true);
         if (!record_) return false;
     }
     was_held_ = must_be_held();
@@ -55,9 +55,9 @@ bool named_step::arrive_at_once(call_site where) {
         site_.hash = mixed(static_cast<std::uint32_t>(where.line), std::hash<std::string_view>{}(name()));
     }
     claim_named();
-    if (!record_ && owner().loaded) record_ = owner().loaded->claim_anywhere(line_, name(), false);
+    if (!record_ && owner().loaded) record_ = owner().loaded->claim_anywhere(track_, name(), false);
     if (record_ && record_->has_ended() && !has_outcome()) owner().forget(*std::exchange(record_, nullptr));
-    if (!record_ && run_.expects_record(owner())) run_.note_new_step(line_, name());
+    if (!record_ && run_.expects_record(owner())) run_.note_new_step(track_, name());
     return resume();
 }
 
@@ -85,7 +85,7 @@ void named_step::check_kind() {
 
 void named_step::answer_patch() {
     const bool is_behind = run_.expects_record(owner()) && !run_.context().queue.has_restarted();
-    const bool is_new = !is_behind && !(owner().loaded && owner().loaded->has_finished_ahead(line_));
+    const bool is_new = !is_behind && !(owner().loaded && owner().loaded->has_finished_ahead(track_));
     take_up();
     record_->result.emplace(nlohmann::json(is_new));
     record_->become(record_stage::finished);
@@ -102,7 +102,7 @@ const nlohmann::json* named_step::recorded_result(bool is_expected) {
 
 /// The record is that of a wait with this name, which the step now has around it.
 void named_step::move_wait_inside() {
-    const ref<book> inner{new book{record_}};
+    const ref<record_tree> inner{new record_tree{record_}};
     inner->loaded = std::make_unique<loaded_records>();
     auto wait = std::make_unique<record>(record_->kind);
     static_cast<record_state&>(*wait) = std::exchange(static_cast<record_state&>(*record_), {});
@@ -131,9 +131,9 @@ void named_step::begin_work() {
         record_->become(record_stage::waiting);
         const bool keeps_inner =
             record_->inner && (kind_ == record_kind::step || record_->inner->sole_loaded());
-        if (!keeps_inner) record_->inner = ref<book>{new book{record_}};
-        book& inner = *record_->inner;
-        inner.mode = kind_ == record_kind::restartable ? book_mode::restartable : book_mode::exact;
+        if (!keeps_inner) record_->inner = ref<record_tree>{new record_tree{record_}};
+        record_tree& inner = *record_->inner;
+        inner.mode = kind_ == record_kind::restartable ? tree_mode::restartable : tree_mode::exact;
         inner.frame = frame_;
         inner.starts_again = starts_again;
         inner.types = label_->types;
@@ -145,7 +145,7 @@ void named_step::begin_work() {
 void named_step::end_work() noexcept {
     if (!std::exchange(is_working_, false)) return;
     if (kind_ != record_kind::once) {
-        base_.innermost = &line_;
+        base_.innermost = &track_;
         return;
     }
     --run_.callbacks;
@@ -155,8 +155,8 @@ void named_step::end_work() noexcept {
 void named_step::finish(std::optional<owned_json> result) noexcept {
     leave_lane(runner_);
     end_work();
-    const book* inner = record_->inner.get();
-    const record* only = inner && inner->mode != book_mode::starts_over ? inner->sole_reached() : nullptr;
+    const record_tree* inner = record_->inner.get();
+    const record* only = inner && inner->mode != tree_mode::starts_over ? inner->sole_reached() : nullptr;
     if (only && only->count == 1 && only->kind < record_kind::acquire) record_->sole_wait = only->kind;
     record_->result = std::move(result);
     record_->credit = runner_.time();

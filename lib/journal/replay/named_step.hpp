@@ -4,14 +4,14 @@
 
 namespace coframe::detail {
 
-/// What is behind a `mark`: a step, an effect or a patch. A step that awaits its work has an inner book
+/// What is behind a `mark`: a step, an effect or a patch. A step that awaits its work has an inner tree
 /// meanwhile.
 class named_step final : public journal_step {
 public:
     /// Null where nothing is recorded. Throws journal_error where a mark is refused.
     [[nodiscard]] static named_step* begin_in(strand& runner, const mark_label& label);
 
-    named_step(journal_run& run, strand& runner, track& base, const mark_label& label) noexcept;
+    named_step(journal_run& run, strand& runner, record_track& base, const mark_label& label) noexcept;
     ~named_step();
 
     bool suspend(promise_base& caller);
@@ -37,7 +37,7 @@ private:
     void answer_patch();
     void end_work() noexcept;
 
-    track& base_; // that of its strand's branch
+    record_track& base_; // that of its strand's branch
     promise_base* frame_ = nullptr;
     call_site effect_site_{nullptr, 0};
     bool was_held_ = false;

@@ -27,8 +27,8 @@ void replay_queue::file(journal_step& step) noexcept {
     if (step.record_) return hold_at(step, step.rank());
     hold_at(step, {step.is_passing_ ? phase::replayed : phase::unrecorded});
     if (step.is_passing_) return;
-    // Only a name can find a record on another track, and only a flat book lacks those of some losers.
-    if (!step.label_ && !step.owner().loaded->is_flat) step.run_.note_new_step(step.line_, step.name());
+    // Only a name can find a record on another track, and only a flat tree lacks those of some losers.
+    if (!step.label_ && !step.owner().loaded->is_flat) step.run_.note_new_step(step.track_, step.name());
     (step.label_ ? unmatched_ : new_steps_).push_back(step);
 }
 
@@ -72,7 +72,7 @@ void replay_queue::match_moved_steps() noexcept {
         const bool is_patch = step->kind_ == record_kind::patched;
         // Without memory it counts as new.
         static_cast<void>(exception_from([&] {
-            step->record_ = step->owner().loaded->claim_anywhere(step->line_, step->name(), is_patch);
+            step->record_ = step->owner().loaded->claim_anywhere(step->track_, step->name(), is_patch);
         }));
         if (!step->record_ && !is_patch) {
             new_steps_.push_back(*step);
@@ -104,7 +104,7 @@ void replay_queue::run_until(phase group, std::uint64_t moment) noexcept {
 }
 
 void replay_queue::restart() noexcept {
-    new_steps_.for_each([](journal_step& step) { step.run_.note_new_step(step.line_, step.name()); });
+    new_steps_.for_each([](journal_step& step) { step.run_.note_new_step(step.track_, step.name()); });
     has_restarted_ = true;
     run_until(phase::unrecorded);
 }

@@ -7,7 +7,7 @@ namespace coframe::detail {
 /// The steps of a game that are held back for a replay. It runs them one at a time, paused or not, in this
 /// order:
 ///
-/// 1. Those that had ended, opened an inner book or called a script, in the order in which they did so. Races
+/// 1. Those that had ended, opened an inner tree or called a script, in the order in which they did so. Races
 ///    then end as they did, and callees are spawned in the same order.
 /// 2. Those that enter their wait again, in the order in which they had begun, which is that of any queue.
 /// 3. Those that start again.
@@ -31,7 +31,7 @@ public:
     void leave(journal_step& step) noexcept;
     void settle_later(journal_step& step) noexcept;
 
-    /// A step has left a book in which a loser waits for the end of its race.
+    /// A step has left a tree in which a loser waits for the end of its race.
     void look_at_losers(const strand& runner) noexcept;
 
     /// Whether the replay has come to the steps that start again, after which scripts do new things.

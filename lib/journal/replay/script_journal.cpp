@@ -13,8 +13,9 @@ namespace {
 /// The step of what a script does at once, and without an effect: subscribing, or entering a state.
 class prompt_step final : public journal_step {
 public:
-    prompt_step(journal_run& run, strand& runner, track& line, record_kind what, const mark_label* label)
-        : journal_step(run, runner, line, what, label) {
+    prompt_step(journal_run& run, strand& runner, record_track& track, record_kind what,
+                const mark_label* label)
+        : journal_step(run, runner, track, what, label) {
         is_at_once_ = true;
         if (runner.leaf == owner().loop.frame) site_.line = 0;
     }
@@ -24,12 +25,12 @@ public:
     record& arrive() {
         if (label_) claim_named();
         if (label_ && !record_ && owner().loaded)
-            record_ = owner().loaded->claim_anywhere(line_, name(), false);
+            record_ = owner().loaded->claim_anywhere(track_, name(), false);
         if (!label_ && owner().loaded)
-            record_ = owner().loaded->claim_next(line_, {kind_, kind_ == record_kind::state});
+            record_ = owner().loaded->claim_next(track_, {kind_, kind_ == record_kind::state});
         if (record_ && record_->kind != kind_) refuse_kind();
         if (record_ && !has_outcome()) owner().forget(*std::exchange(record_, nullptr));
-        if (!record_ && label_ && run_.expects_record(owner())) run_.note_new_step(line_, name());
+        if (!record_ && label_ && run_.expects_record(owner())) run_.note_new_step(track_, name());
         take_up();
         return *record_;
     }
@@ -48,8 +49,8 @@ void give_timer_a_task(timed_join& branches) {
     branches.storage[1].leaf = &task_access::release<void>(timer, nullptr);
 }
 
-/// Whether the strand's wait is all the work of the step whose book that is.
-bool is_whole_step(const book& owner, const strand& runner) noexcept {
+/// Whether the strand's wait is all the work of the step whose tree that is.
+bool is_whole_step(const record_tree& owner, const strand& runner) noexcept {
     const promise_base* task = runner.leaf;
     for (int between = 2; between != 0 && task && task != owner.frame && task->is_hidden; --between)
         task = task->parent;
@@ -73,34 +74,34 @@ journal_run& journal_run::of(const strand& runner) noexcept {
 
 void script_journal::open(ref<game_context> context, const journal& old) {
     const bool is_adopted = !old.loaded_->is_null();
-    ref<book> records =
-        is_adopted ? read_single_journal(*old.loaded_, context->rate) : ref<book>{new book{nullptr}};
-    if (records->root.loaded || (records->loaded && !records->loaded->by_arm.empty()))
+    ref<record_tree> records = is_adopted ? read_single_journal(*old.loaded_, context->rate)
+                                          : ref<record_tree>{new record_tree{nullptr}};
+    if (records->root.loaded || (records->loaded && !records->loaded->by_branch.empty()))
         run_.begin_catching_up();
     run_.open(std::move(context), std::move(records));
 }
 
 void script_journal::read(ref<game_context> context, const save_field& saved, frame_rate rate,
                           event_reader& events) {
-    if (const auto stray = saved.find("stray")) stray_.emplace(stray->text());
+    if (const auto orphan = saved.find("stray")) orphan_.emplace(orphan->text());
     had_diverged_ = saved.has_flag("diverged");
     run_.loose.read(saved);
-    ref<book> records = read_book(saved, rate, context->rate, events);
+    ref<record_tree> records = read_tree(saved, rate, context->rate, events);
     run_.open(std::move(context), std::move(records));
 }
 
 void script_journal::write(nlohmann::json& saved, const event_numbers& numbers) const {
     auto& fields = saved.get_ref<nlohmann::json::object_t&>();
-    if (const pooled_string* stray = stray_ ? &*stray_ : run_.first_stray())
-        fields.emplace("stray", std::string_view{*stray});
+    if (const pooled_string* orphan = orphan_ ? &*orphan_ : run_.first_orphan())
+        fields.emplace("stray", std::string_view{*orphan});
     if (had_diverged_ || (run_.unrecorded_steps != 0 && !run_.is_catching_up()))
         fields.emplace("diverged", true);
     run_.loose.write(fields, run_.is_catching_up());
-    write_book(run_.records(), numbers, saved);
+    write_tree(run_.records(), numbers, saved);
 }
 
 bool script_journal::allows_effects(const strand& runner) const noexcept {
-    return run_.effects != 0 || run_.book_of(runner).mode == book_mode::restartable;
+    return run_.effects != 0 || run_.tree_of(runner).mode == tree_mode::restartable;
 }
 
 promise_base* script_journal::on_wait(strand& runner, wait_sort sort, waiter* wait) {
@@ -108,13 +109,13 @@ promise_base* script_journal::on_wait(strand& runner, wait_sort sort, waiter* wa
     if (form == wait_form::none) return nullptr;
     if (std::exchange(run_.own_wait, nullptr) == runner.leaf) return nullptr;
     if (wait && sort == wait_sort::length) {
-        if (run_.book_of(runner).mode == book_mode::exact) give_timer_a_task(static_cast<timed_join&>(*wait));
+        if (run_.tree_of(runner).mode == tree_mode::exact) give_timer_a_task(static_cast<timed_join&>(*wait));
         return nullptr;
     }
 
     const mark_label* label = std::exchange(run_.next_label, nullptr);
-    track& line = run_.track_of(runner);
-    book& owner = *line.owner;
+    record_track& track = run_.track_of(runner);
+    record_tree& owner = *track.owner;
     const bool is_whole = owner.frame && is_whole_step(owner, runner);
     owner.frame = nullptr;
     owner.starts_again = owner.starts_again && is_whole;
@@ -131,9 +132,9 @@ promise_base* script_journal::on_wait(strand& runner, wait_sort sort, waiter* wa
         unknown = check.unknown_type();
     }
     const bool can_be_saved = !wait || (form != wait_form::opaque && !unknown);
-    if (owner.mode != book_mode::exact) {
+    if (owner.mode != tree_mode::exact) {
         // A restartable that is one wait for the world has nothing to start again.
-        const bool stays_exact = owner.mode == book_mode::restartable && is_whole &&
+        const bool stays_exact = owner.mode == tree_mode::restartable && is_whole &&
                                  is_untimed_wait(shape.kind) && form != wait_form::interrupt && !label;
         if (!stays_exact || !can_be_saved) return nullptr;
     } else if (!can_be_saved) {
@@ -143,23 +144,23 @@ promise_base* script_journal::on_wait(strand& runner, wait_sort sort, waiter* wa
     if (!run_.is_catching_up()) run_.admit_wait(owner, runner);
     if (code_listener* listener = context().listener) listener->on_code_end(runner, place_of(runner));
     return stand_in_for(
-        {&run_, &runner, &line, wait, form, shape, runner.leaf->runtime->sleep_time, label, types});
+        {&run_, &runner, &track, wait, form, shape, runner.leaf->runtime->sleep_time, label, types});
 }
 
 void script_journal::on_subscribe(strand& runner, counted& box, void (*carry)(value_port&)) {
     auto& subscription = static_cast<mailbox&>(box);
     const mark_label* label = std::exchange(run_.next_label, nullptr);
-    track& line = run_.track_of(runner);
-    if (line.owner->mode == book_mode::restartable) return;
-    if (label) journal_run::admit_mark(*line.owner);
+    record_track& track = run_.track_of(runner);
+    if (track.owner->mode == tree_mode::restartable) return;
+    if (label) journal_run::admit_mark(*track.owner);
     const known_types types{&context().types, label ? label->types : nullptr};
     json_port check{value_port::mode::check, types};
     carry(check);
-    if (check.unknown_type() || run_.is_in_callback(runner) || line.owner->mode != book_mode::exact)
+    if (check.unknown_type() || run_.is_in_callback(runner) || track.owner->mode != tree_mode::exact)
         return run_.loose.add(subscription);
 
     const ref<subscription_asset> asset{new subscription_asset{subscription, carry, types}};
-    prompt_step step{run_, runner, line, record_kind::subscribe, label};
+    prompt_step step{run_, runner, track, record_kind::subscribe, label};
     const record& own = step.arrive();
     step.attach(*asset);
     if (own.asset_state) asset->fill(**own.asset_state);
@@ -168,30 +169,30 @@ void script_journal::on_subscribe(strand& runner, counted& box, void (*carry)(va
 }
 
 void script_journal::on_hold(strand& runner, counted* claim) noexcept {
-    if (run_.book_of(runner).mode != book_mode::restartable) run_.loose.add(static_cast<gate_claim*>(claim));
+    if (run_.tree_of(runner).mode != tree_mode::restartable) run_.loose.add(static_cast<gate_claim*>(claim));
 }
 
 void script_journal::on_lap(strand& runner, const lap_start& lap) {
-    track& line = run_.track_of(runner);
-    book& owner = *line.owner;
+    record_track& track = run_.track_of(runner);
+    record_tree& owner = *track.owner;
     owner.frame = nullptr;
-    if (owner.mode != book_mode::exact) return;
+    if (owner.mode != tree_mode::exact) return;
 
     // The loops that began after this one have ended by now.
     const std::uint64_t locals = sum_of_locals(runner, lap.function, lap.function_size);
-    const auto own = std::find_if(line.loops.begin(), line.loops.end(),
+    const auto own = std::find_if(track.loops.begin(), track.loops.end(),
                                   [&](auto& loop) { return loop.frame == runner.leaf; });
-    const bool goes_on = own != line.loops.end() && !lap.is_first;
-    line.loops.erase(goes_on ? own + 1 : own, line.loops.end());
+    const bool goes_on = own != track.loops.end() && !lap.is_first;
+    track.loops.erase(goes_on ? own + 1 : own, track.loops.end());
     if (goes_on)
-        line.loops.back().begin_next_lap(line, locals);
+        track.loops.back().begin_next_lap(track, locals);
     else
-        line.loops.emplace_back(runner.leaf, line, locals);
+        track.loops.emplace_back(runner.leaf, track, locals);
     if (!lap.state) return;
 
     const known_types types{&context().types, nullptr};
     const value_name name{"state of a machine"};
-    prompt_step step{run_, runner, line, record_kind::state, nullptr};
+    prompt_step step{run_, runner, track, record_kind::state, nullptr};
     record& entered = step.arrive();
     if (entered.result) {
         json_port port{**entered.result, types};
@@ -207,7 +208,7 @@ void script_journal::on_lap(strand& runner, const lap_start& lap) {
 }
 
 std::string_view script_journal::step_around(const strand& runner) const noexcept {
-    const record* step = run_.book_of(runner).outer;
+    const record* step = run_.tree_of(runner).outer;
     return step && step->name ? std::string_view{*step->name} : std::string_view{};
 }
 

@@ -36,7 +36,7 @@ public:
 
     /// Whether the wait that the strand is in goes on from a save, and does not start again.
     [[nodiscard]] bool goes_on(const strand& runner) const noexcept {
-        return run_.book_of(runner).is_saved();
+        return run_.tree_of(runner).is_saved();
     }
 
     [[nodiscard]] game_context& context() const noexcept { return run_.context(); }
@@ -61,7 +61,7 @@ private:
     journal_run run_;
     journal argument_;
     // As loaded.
-    std::optional<pooled_string> stray_;
+    std::optional<pooled_string> orphan_;
     bool had_diverged_ = false; // it was at a new step, which a load has reported
 };
 

@@ -11,9 +11,9 @@
 
 namespace coframe::detail {
 
-journal_step::journal_step(journal_run& run, strand& runner, track& line, record_kind what,
+journal_step::journal_step(journal_run& run, strand& runner, record_track& track, record_kind what,
                            const mark_label* label) noexcept
-    : run_(run), runner_(runner), line_(line), label_(label), kind_(what), credit_(runner.time()) {
+    : run_(run), runner_(runner), track_(track), label_(label), kind_(what), credit_(runner.time()) {
     if (kind_ != record_kind::call) ++owner().steps_here;
     if (!owner().loop.has_begun()) return;
     site_ = site_of(runner, owner().loop.frame);
@@ -39,7 +39,7 @@ void journal_step::note_code_begin() const noexcept {
 
 void journal_step::claim_named() {
     if (owner().loaded)
-        record_ = owner().loaded->claim_named(line_, label_->name, kind_ == record_kind::patched);
+        record_ = owner().loaded->claim_named(track_, label_->name, kind_ == record_kind::patched);
 }
 
 bool journal_step::must_be_held() const noexcept {
@@ -73,7 +73,7 @@ replay_rank journal_step::rank() const noexcept {
 }
 
 bool journal_step::has_lost() const noexcept {
-    return record_ ? record_->stage == record_stage::lost : line_.doomed_calls != 0;
+    return record_ ? record_->stage == record_stage::lost : track_.doomed_calls != 0;
 }
 
 void journal_step::release() noexcept {
@@ -96,14 +96,14 @@ void journal_step::take_up() {
     if (record_ && record_->place == record::standing::reached) return;
     if (record_) {
         loaded_moment_ = record_->moment;
-        owner().reach(line_, *record_);
+        owner().reach(track_, *record_);
         if (record_->is_unnamed_answer()) run_.note_unverified(*record_);
         run_.note_on_path();
         forgive_waits(runner_); // a save has only so many records
     } else {
         std::optional<pooled_string> own_name;
         if (label_) own_name.emplace(label_->name);
-        record_ = &owner().append(line_, kind_);
+        record_ = &owner().append(track_, kind_);
         record_->credit = credit_;
         record_->name = std::move(own_name);
         if (label_) owner().note_name();
@@ -119,7 +119,7 @@ void journal_step::close(record_stage how) noexcept {
     if (place_ != place::outside) run_.context().queue.leave(*this);
     record& one = *std::exchange(record_, nullptr);
     const bool was_answer = one.is_unnamed_answer();
-    if (one.inner) run_.note_strays(*one.inner);
+    if (one.inner) run_.note_orphans(*one.inner);
     if (!one.has_ended()) one.details = std::move(final_details_);
     one.become(how);
     if (one.kind == record_kind::call && one.start == callee_start::late) one.first_moment = one.moment;
@@ -171,8 +171,8 @@ void journal_step::leave() noexcept {
 
     const bool goes_on = !is_cancelled_whole(runner_);
     if (record_ && (record_->stage <= record_stage::finished || !goes_on)) {
-        // A flat book has no record of some losers, and those take a later step's for a while.
-        if (!owner().loaded->is_flat) run_.note_new_step(line_, name());
+        // A flat tree has no record of some losers, and those take a later step's for a while.
+        if (!owner().loaded->is_flat) run_.note_new_step(track_, name());
         owner().loaded->give_back(*std::exchange(record_, nullptr));
     }
     // A loser that had no record gets one, or the next load would take it for a new step.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../records/book.hpp"
+#include "../records/record_tree.hpp"
 
 #include <coframe/detail/journal/mark.hpp>
 #include <coframe/detail/scheduler/recorder.hpp>
@@ -46,12 +46,12 @@ public:
     void note_code_begin() const noexcept;
 
 protected:
-    /// `label` is null if it has no name, and must outlive it. `line` is where the strand writes.
-    journal_step(journal_run& run, strand& runner, track& line, record_kind what,
+    /// `label` is null if it has no name, and must outlive it. `track` is where the strand writes.
+    journal_step(journal_run& run, strand& runner, record_track& track, record_kind what,
                  const mark_label* label) noexcept;
     ~journal_step();
 
-    [[nodiscard]] book& owner() const noexcept { return *line_.owner; }
+    [[nodiscard]] record_tree& owner() const noexcept { return *track_.owner; }
     [[nodiscard]] std::string_view name() const noexcept {
         return label_ ? label_->name : std::string_view{name_of(kind_)};
     }
@@ -117,7 +117,7 @@ protected:
 
     journal_run& run_;
     strand& runner_;
-    track& line_;
+    record_track& track_;
     const mark_label* const label_;
     const record_kind kind_;
     record* record_ = nullptr; // only claimed until its place is `reached`

@@ -72,7 +72,7 @@ promise_base* stand_in_for(const wait_request& request) {
 }
 
 wait_step::wait_step(const wait_request& request) noexcept
-    : journal_step(*request.run, *request.runner, *request.line, request.shape.kind, request.label),
+    : journal_step(*request.run, *request.runner, *request.track, request.shape.kind, request.label),
       wait_(request.wait), form_(request.form), shape_(request.shape), types_(request.types) {}
 
 wait_step::~wait_step() {
@@ -83,12 +83,12 @@ wait_step::~wait_step() {
 void wait_step::claim_record() {
     if (label_) return claim_named();
     if (!owner().loaded) return;
-    record_ = owner().loaded->claim_next(line_, shape_);
+    record_ = owner().loaded->claim_next(track_, shape_);
     // Release 1.1 made no record of a call that stood outside a step.
     is_at_once_ = !record_ && kind_ == record_kind::call && owner().loaded->is_flat;
     is_passing_ = !record_ && kind_ == record_kind::wait && run_.expects_record(owner()) &&
-                  line_.doomed_calls == 0 &&
-                  (!owner().loaded->is_flat || (!line_.fork && owner().loaded->has_any_ahead(line_)));
+                  track_.doomed_calls == 0 &&
+                  (!owner().loaded->is_flat || (!track_.fork && owner().loaded->has_any_ahead(track_)));
 }
 
 bool wait_step::arrive(promise_base& caller) {

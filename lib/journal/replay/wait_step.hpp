@@ -9,7 +9,7 @@ namespace coframe::detail {
 struct wait_request {
     journal_run* run;
     strand* runner;
-    track* line;
+    record_track* track;
     waiter* wait; // null for a length or next_frame
     wait_form form;
     wait_shape shape;

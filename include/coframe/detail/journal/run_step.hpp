@@ -59,7 +59,7 @@ task<std::invoke_result_t<Subscribe&>> run_subscribe(mark_label label, Subscribe
 COFRAME_DETAIL_END_LOCAL_FRAME
 
 template <class Start>
-auto make_step(std::string_view name, record_kind kind, Start start) {
+auto step_task(std::string_view name, record_kind kind, Start start) {
     using made = std::invoke_result_t<Start&>;
     using result = typename result_of_call<made>::type;
     if constexpr (!std::is_void_v<made> && !awaitable<made>)
@@ -71,7 +71,7 @@ auto make_step(std::string_view name, record_kind kind, Start start) {
 }
 
 template <class Work>
-auto make_labelled(mark_label label, Work work) {
+auto labelled_task(mark_label label, Work work) {
     return hide("step", run_labelled(std::move(label), std::move(work)));
 }
 

@@ -1,4 +1,4 @@
-#include "book.hpp"
+#include "record_tree.hpp"
 
 #include <coframe/assert.hpp>
 
@@ -9,9 +9,9 @@ void empty_backlog(backlog& loaded, list<record>& into) noexcept {
     for (list<record>* part : {&loaded.claimed, &loaded.ahead, &loaded.passed}) into.splice(*part);
 }
 
-void empty_track(track& line, list<record>& into) noexcept {
-    into.splice(line.records);
-    if (line.loaded) empty_backlog(*line.loaded, into);
+void empty_track(record_track& track, list<record>& into) noexcept {
+    into.splice(track.records);
+    if (track.loaded) empty_backlog(*track.loaded, into);
 }
 
 record* sole_in(const list<record>& records) noexcept {
@@ -32,64 +32,65 @@ bool continues(const record& run, const record& next) noexcept {
 
 } // namespace
 
-bool track::is_within(const track& outer) const noexcept {
-    const track* line = this;
-    while (line && line != &outer) line = line->parent();
-    return line != nullptr;
+bool record_track::is_within(const record_track& outer) const noexcept {
+    const record_track* track = this;
+    while (track && track != &outer) track = track->parent();
+    return track != nullptr;
 }
 
-book::book(record* step) noexcept : outer(step), level(step ? step->home->owner->level + 1 : 1) {}
+record_tree::record_tree(record* step) noexcept
+    : outer(step), level(step ? step->home->owner->level + 1 : 1) {}
 
-book::~book() {
+record_tree::~record_tree() {
     list<record> doomed;
     give_up_records(doomed);
     destroy_all(doomed);
 }
 
-void book::give_up_records(list<record>& doomed) noexcept {
+void record_tree::give_up_records(list<record>& doomed) noexcept {
     empty_track(root, doomed);
     if (!loaded) return;
-    for (auto& [arm, flat] : loaded->by_arm) empty_backlog(flat, doomed);
+    for (auto& [branch_number, flat] : loaded->by_branch) empty_backlog(flat, doomed);
     loaded.reset();
 }
 
 /// What is under a record joins the list, and is not destroyed in place, so that any depth is safe.
-void book::destroy_all(list<record>& doomed) noexcept {
+void record_tree::destroy_all(list<record>& doomed) noexcept {
     while (record* next = doomed.front()) {
         if (next->branches)
-            for (auto& [index, line] : next->branches->tracks) empty_track(line, doomed);
+            for (auto& [index, track] : next->branches->tracks) empty_track(track, doomed);
         if (next->inner) next->inner->give_up_records(doomed);
         delete next;
     }
 }
 
-void book::enlist(track& line, record& one) noexcept {
-    COFRAME_ASSERT(line.owner == this);
-    one.home = &line;
+void record_tree::enlist(record_track& track, record& one) noexcept {
+    COFRAME_ASSERT(track.owner == this);
+    one.home = &track;
     one.serial = ++serials_;
-    line.records.push_back(one);
+    track.records.push_back(one);
     ++size_;
 }
 
-record& book::append(track& line, record_kind kind) {
+record& record_tree::append(record_track& track, record_kind kind) {
     auto made = std::make_unique<record>(kind);
     if (kind == record_kind::branches) made->branches = ref<fork_run>{new fork_run{*this, made.get()}};
-    enlist(line, *made);
+    enlist(track, *made);
     return *made.release();
 }
 
-void book::reach(track& line, record& claimed) noexcept {
+void record_tree::reach(record_track& track, record& claimed) noexcept {
     COFRAME_ASSERT(loaded && claimed.place == record::standing::claimed);
     loaded->note_reached(*this, claimed);
     claimed.place = record::standing::reached;
     claimed.queue = nullptr;
     claimed.may_be_tail = claimed.is_reported = claimed.was_passed = false;
-    enlist(line, claimed);
+    enlist(track, claimed);
     if (claimed.name) note_name();
     if (claimed.is_unnamed_answer()) ++answers_;
 }
 
-void book::note_end(record& one) noexcept {
+void record_tree::note_end(record& one) noexcept {
     COFRAME_ASSERT(one.has_ended() && !one.running);
     if (one.is_held_in_replay)
         for (record* fork = one.home->fork; fork && !fork->is_held_in_replay; fork = fork->home->fork)
@@ -103,13 +104,13 @@ void book::note_end(record& one) noexcept {
     forget(one);
 }
 
-void book::forget(record& one) noexcept {
+void record_tree::forget(record& one) noexcept {
     list<record> own;
     own.push_back(one);
     // Its tracks must outlast the records that are counted here, so none is destroyed yet.
     for (record* next = &one; next; next = own.after(*next)) {
         if (next->branches)
-            for (auto& [index, line] : next->branches->tracks) empty_track(line, own);
+            for (auto& [index, track] : next->branches->tracks) empty_track(track, own);
         if (next->place != record::standing::reached) {
             loaded->unindex(*next);
             continue;
@@ -121,35 +122,36 @@ void book::forget(record& one) noexcept {
     destroy_all(own);
 }
 
-void book::forget_range(track& line, std::uint64_t after, std::uint64_t last) noexcept {
-    for (record* next = line.records.back(); next && next->serial > after;) {
-        record& one = *std::exchange(next, line.records.before(*next));
+void record_tree::forget_range(record_track& track, std::uint64_t after, std::uint64_t last) noexcept {
+    for (record* next = track.records.back(); next && next->serial > after;) {
+        record& one = *std::exchange(next, track.records.before(*next));
         if (one.serial <= last) forget(one);
     }
 }
 
-record* book::find_live_asset(const track& line, std::uint64_t after, std::uint64_t last) noexcept {
+record* record_tree::find_live_asset(const record_track& track, std::uint64_t after,
+                                     std::uint64_t last) noexcept {
     for (record* next = with_assets_.back(); next;) {
         record& one = *std::exchange(next, with_assets_.before(*next));
         if (!one.asset || !one.asset->is_alive())
-            one.link<of_book>::unlink();
-        else if (one.serial > after && one.serial <= last && one.home->is_within(line))
+            one.link<of_tree>::unlink();
+        else if (one.serial > after && one.serial <= last && one.home->is_within(track))
             return &one;
     }
     return nullptr;
 }
 
-bool book::is_saved() const noexcept {
+bool record_tree::is_saved() const noexcept {
     const record* only = sole_reached();
-    return mode == book_mode::exact || (mode == book_mode::restartable && only && only->running);
+    return mode == tree_mode::exact || (mode == tree_mode::restartable && only && only->running);
 }
 
-record* book::sole_reached() const noexcept {
+record* record_tree::sole_reached() const noexcept {
     return sole_in(root.records);
 }
 
-record* book::sole_loaded() const noexcept {
-    return root.loaded && loaded->by_arm.empty() && !loop.kept ? sole_in(root.loaded->ahead) : nullptr;
+record* record_tree::sole_loaded() const noexcept {
+    return root.loaded && loaded->by_branch.empty() && !loop.kept ? sole_in(root.loaded->ahead) : nullptr;
 }
 
 } // namespace coframe::detail
