@@ -127,7 +127,7 @@ public:
     /// The value of the last checkpoint, or else `initial`. A second call throws std::logic_error: a second
     /// loop goes inside a step. Leave out the last parameter.
     template <class T>
-    [[nodiscard]] static T restore(T initial, detail::call_site where = {}) {
+    [[nodiscard]] static T restore(T initial, detail::loop_site where = {}) {
         if (!detail::is_recording()) return initial;
         const nlohmann::json* kept = detail::last_checkpoint();
         T value = kept ? detail::read_value<T>(*kept, {"checkpoint"}) : std::move(initial);
@@ -138,7 +138,7 @@ public:
     /// Ends a lap. Once the journal has seen where the next lap begins, restore() would give `value`, and the
     /// earlier laps are forgotten. Throws std::logic_error before restore(). Leave out the last parameter.
     template <class T>
-    static void checkpoint(const T& value, detail::call_site where = {}) {
+    static void checkpoint(const T& value, detail::loop_site where = {}) {
         if (detail::is_recording()) detail::end_lap(detail::write_value(value, {"checkpoint"}), where);
     }
 

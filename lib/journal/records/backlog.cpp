@@ -152,11 +152,23 @@ bool loaded_records::has_any_ahead(record_track& track) noexcept {
     return queue && !queue->ahead.empty();
 }
 
-void loaded_records::forget_passed(record_tree& owner, record_track& track, std::uint64_t after) noexcept {
+void loaded_records::forget_passed(record_track& track, std::uint64_t after) noexcept {
     if (backlog* queue = backlog_of(track))
         queue->passed.for_each([&](record& one) {
-            if ((one.serial & UINT32_MAX) > after) owner.forget(one);
+            if ((one.serial & UINT32_MAX) > after) track.owner->forget(one);
         });
+}
+
+void loaded_records::forget_tail(record_track& track, bool has_new_value) noexcept {
+    const backlog* queue = backlog_of(track);
+    // Release 1.1 also flagged the lap that follows a checkpoint at its start.
+    if (!queue || (is_flat && !has_new_value)) return;
+    const record* end = has_new_value ? queue->ahead.front() : nullptr;
+    while (end && !end->ends_lap) end = queue->ahead.after(*end);
+    const std::uint64_t last = end ? end->serial : 0;
+    queue->ahead.for_each([&](record& one) {
+        if (one.may_be_tail || one.serial <= last) track.owner->forget(one);
+    });
 }
 
 } // namespace coframe::detail

@@ -54,7 +54,11 @@ public:
     [[nodiscard]] bool has_any_ahead(record_track& track) noexcept;
 
     /// Forgets the records that the script has gone past and that come after that place in the save.
-    void forget_passed(record_tree& owner, record_track& track, std::uint64_t after) noexcept;
+    void forget_passed(record_track& track, std::uint64_t after) noexcept;
+
+    /// For a script that has come to its first checkpoint, and so to none of the tail that is still ahead. If
+    /// that has a new value, the script is also past the record that ends its lap.
+    void forget_tail(record_track& track, bool has_new_value) noexcept;
 
     // For the tree.
     void note_reached(record_tree& owner, record& claimed) noexcept;

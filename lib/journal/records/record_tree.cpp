@@ -38,6 +38,12 @@ bool record_track::is_within(const record_track& outer) const noexcept {
     return track != nullptr;
 }
 
+record* record_track::first_after(std::uint64_t serial) const noexcept {
+    record* first = nullptr;
+    for (record* one = records.back(); one && one->serial > serial; one = records.before(*one)) first = one;
+    return first;
+}
+
 record_tree::record_tree(record* step) noexcept
     : outer(step), level(step ? step->home->owner->level + 1 : 1) {}
 
@@ -84,7 +90,7 @@ void record_tree::reach(record_track& track, record& claimed) noexcept {
     loaded->note_reached(*this, claimed);
     claimed.place = record::standing::reached;
     claimed.queue = nullptr;
-    claimed.may_be_tail = claimed.is_reported = claimed.was_passed = false;
+    claimed.may_be_tail = claimed.ends_lap = claimed.is_reported = claimed.was_passed = false;
     enlist(track, claimed);
     if (claimed.name) note_name();
     if (claimed.is_unnamed_answer()) ++answers_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backlog.hpp"
+#include "checkpoints.hpp"
 #include "laps.hpp"
 #include "record.hpp"
 
@@ -23,6 +24,9 @@ struct record_track {
     [[nodiscard]] record_track* parent() const noexcept { return fork ? fork->home : nullptr; }
     [[nodiscard]] bool is_within(const record_track& outer) const noexcept;
 
+    /// The first record whose serial is above that, or null. It searches from the back.
+    [[nodiscard]] record* first_after(std::uint64_t serial) const noexcept;
+
     record_tree* owner;
     record* fork;
     list<record> records;            // those that the script has reached, in that order
@@ -35,6 +39,7 @@ struct record_track {
     std::uint32_t doomed_calls = 0;  // those around its strand whose callees the replay is to cancel
     bool is_in_race = false;
     pooled_vector<endless_loop> loops; // outermost first
+    std::optional<first_head> head;
 };
 
 /// One run of a combinator. Its record and its join share it.

@@ -75,6 +75,7 @@ json* write_step(const record& one, const record_state& now, const step_numbers&
     if (numbers.fork) step.put("in", *numbers.fork);
     json* const inner = has_saved_inner(one) ? &step.put("inner", json(json::value_t::object)) : nullptr;
     step.put("kind", name_of(one.kind));
+    step.put_flag("lap_end", one.ends_lap);
     if (now.timing) step.put("left", now.timing->total ? write_time(now.timing->left) : json("never"));
     if (is_animation && now.timing->total) step.put("length", write_time(*now.timing->total));
     step.put_flag("lost", now.stage == lost);

@@ -19,11 +19,18 @@ task<bool> run_patched(mark_label label) {
     co_return !is_known || patch.replay<bool>();
 }
 
-checkpoint_loop::call place_in_loop(const strand& runner, record_track& track, const promise_base* loop,
-                                    call_site where) noexcept {
-    const bool is_direct =
-        loop && runner.leaf == loop && where.file && std::strcmp(where.file, loop->file) == 0;
-    return {&track, is_direct ? where.line : site_of(runner, loop).line, is_direct};
+bool is_same_text(const char* a, const char* b) noexcept {
+    return a == b || (a && b && std::strcmp(a, b) == 0);
+}
+
+checkpoint_loop::call place_in_loop(const strand& runner, record_track& track,
+                                    const loop_site& where) noexcept {
+    const checkpoint_loop& loop = track.owner->loop;
+    const bool is_direct = loop.frame && runner.leaf == loop.frame &&
+                           is_same_text(where.place.file, loop.frame->file) &&
+                           is_same_text(where.function, loop.function);
+    const int own_line = where.place.line;
+    return {&track, is_direct ? own_line : site_of(runner, loop.frame).line, own_line, is_direct};
 }
 
 } // namespace
@@ -106,18 +113,20 @@ const nlohmann::json* last_checkpoint() {
     return kept ? &**kept : nullptr;
 }
 
-void begin_laps(owned_json value, call_site where) {
+void begin_laps(owned_json value, const loop_site& where) {
     const strand& runner = *recorded_strand();
     record_track& track = journal_run::of(runner).track_of(runner);
-    if (track.owner->loop.has_begun())
+    checkpoint_loop& loop = track.owner->loop;
+    if (loop.has_begun())
         wrong_state(
             "restore was called twice on one journal, which keeps one checkpoint; put the second loop in a "
             "step of its own");
-    const promise_base* caller = users_task(runner);
-    track.owner->loop.begin(std::move(value), place_in_loop(runner, track, caller, where), caller);
+    loop.frame = users_task(runner);
+    loop.function = where.function;
+    loop.begin(std::move(value), place_in_loop(runner, track, where));
 }
 
-void end_lap(owned_json value, call_site where) {
+void end_lap(owned_json value, const loop_site& where) {
     const strand& runner = *recorded_strand();
     record_track& track = journal_run::of(runner).track_of(runner);
     checkpoint_loop& loop = track.owner->loop;
@@ -126,9 +135,10 @@ void end_lap(owned_json value, call_site where) {
     for (const record* one = track.records.back(); one && one->serial > loop.lap_start();
          one = track.records.before(*one))
         if (one->kind == record_kind::subscribe && one->name && one->asset && one->asset->is_alive())
-            throw refusal(where, "a checkpoint would forget subscription '" + excerpt(*one->name) +
-                                     "', which lives on; subscribe before restore, or end it within the lap");
-    loop.end_lap(std::move(value), place_in_loop(runner, track, loop.frame, where));
+            throw refusal(where.place,
+                          "a checkpoint would forget subscription '" + excerpt(*one->name) +
+                              "', which lives on; subscribe before restore, or end it within the lap");
+    loop.end_lap(std::move(value), place_in_loop(runner, track, where));
 }
 
 } // namespace coframe::detail

@@ -40,8 +40,7 @@ bool named_step::suspend(promise_base& caller) {
         record_ = owner().loaded->claim_anywhere(track_, name(), true);
         if (!record_) return false;
     }
-    was_held_ = must_be_held();
-    if (was_held_) return hold(caller);
+    if (must_be_held()) return hold(caller);
     return !begin(caller);
 }
 
@@ -67,7 +66,7 @@ bool named_step::is_pending() const noexcept {
 }
 
 bool named_step::resume() {
-    if (was_held_) note_code_begin();
+    if (is_held()) note_code_begin();
     go_on();
     if (record_) check_kind();
     if (has_outcome() || is_pending()) return true;

@@ -40,7 +40,6 @@ private:
     record_track& base_; // that of its strand's branch
     promise_base* frame_ = nullptr;
     call_site effect_site_{nullptr, 0};
-    bool was_held_ = false;
     bool is_working_ = false;
 };
 

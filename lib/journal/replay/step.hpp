@@ -67,6 +67,7 @@ protected:
 
     /// Suspends the strand until then.
     bool hold(promise_base& caller) noexcept;
+    [[nodiscard]] bool is_held() const noexcept { return is_held_; }
 
     /// The first thing in its turn, whether or not it was held.
     void go_on() noexcept;

@@ -113,10 +113,20 @@ Result run_effect(mark& effect, Function& function) {
 
 // The running script's loop.
 
+/// A call_site that also tells a coroutine's own code from a lambda or a helper that it calls.
+struct loop_site {
+    constexpr loop_site(const char* file = __builtin_FILE(), int line = __builtin_LINE(),
+                        const char* in_function = __builtin_FUNCTION()) noexcept
+        : place(file, line), function(in_function) {}
+
+    call_site place;
+    const char* function;
+};
+
 /// False where nothing is recorded.
 [[nodiscard]] bool is_recording();
 [[nodiscard]] const nlohmann::json* last_checkpoint();
-void begin_laps(owned_json value, call_site where);
-void end_lap(owned_json value, call_site where);
+void begin_laps(owned_json value, const loop_site& where);
+void end_lap(owned_json value, const loop_site& where);
 
 } // namespace coframe::detail
