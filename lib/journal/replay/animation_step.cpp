@@ -3,7 +3,6 @@
 
 #include <coframe/detail/scheduler/strand_queries.hpp>
 #include <coframe/detail/waits/animation.hpp>
-#include <coframe/finally.hpp>
 
 #include <algorithm>
 
@@ -17,8 +16,8 @@ public:
 
     /// One that loses a race leaves its value where it was last shown.
     ~animation_step() override {
-        if (!is_cut_short() || !is_local_ || is_cancelled_whole(runner_)) return;
-        static_cast<void>(exception_from([&] { final_details_ = write_details(true); }));
+        if (!is_cut_short() || is_cancelled_whole(runner_)) return;
+        static_cast<void>(exception_from([&] { note_locals(); }));
     }
 
     void describe_state(record_state& now) const override {
@@ -53,12 +52,54 @@ private:
         json_port port{value_port::mode::locate, types_};
         // An accessor that throws does so again in the tween's own turn.
         static_cast<void>(exception_from([&] { wait_->carry(port); }));
-        is_local_ = port.place && is_local(runner_, port.place);
+        if (port.place) is_local_ = is_local(runner_, port.place);
         has_looked_ = true;
+    }
+
+    /// Runs some of the animation's own code, in which marks need no record.
+    template <class Function>
+    void call_back(Function function) {
+        const journal_run::callback inside{run_};
+        const std::uint64_t before = locals();
+        function();
+        is_local_ = is_local_ || locals() != before;
+    }
+
+    /// What an animate sets shows only as a change in the script's frames.
+    [[nodiscard]] std::uint64_t locals() const noexcept {
+        return kind_ == record_kind::animate ? sum_of_locals(runner_, nullptr, 0) : 0;
+    }
+
+    /// A tween's record keeps the local that it has set. That of an animate has its last call repeated.
+    void note_locals() {
+        if (kind_ == record_kind::tween) {
+            if (is_local_) final_details_ = write_details(true);
+        } else if (is_local_ || locals() != first_locals_) {
+            final_details_ = nlohmann::json::object();
+            final_details_.put("local", nlohmann::json(is_local_)); // or else another branch may have set it
+            final_details_.put("shown", nlohmann::json(shown().shown()));
+        }
+    }
+
+    /// False if the load is to leave that out.
+    [[nodiscard]] bool may_repeat_call(const nlohmann::json& details) {
+        const float share =
+            details.contains("shown") ? read_value<float>(details["shown"], role("share")) : 0;
+        shown().note_shown(std::clamp(share, 0.0F, 1.0F));
+        game_context& game = run_.context();
+        game.has_repeated = true;
+        return game.repeats_calls || (details.contains("local") && details["local"] == true);
     }
 
     void restore_local(const record& saved) {
         if (saved.details->is_null()) return;
+        if (kind_ == record_kind::animate) {
+            if (!may_repeat_call(*saved.details)) return;
+            if (saved.stage != record_stage::finished)
+                return call_back([&] { shown().show_again(shown().shown()); });
+            shown().end_credit.emplace();
+            return call_back([&] { shown().resume(); });
+        }
         json_port port{*saved.details, types_};
         port.is_over = true;
         port.run(role("local"), [&](value_port& from) { wait_->carry(from); });
@@ -66,8 +107,8 @@ private:
 
     void replay(const record& saved, std::uint32_t) override {
         waiter_access::place_on(*wait_, runner_);
-        shown().pass();
         restore_local(saved);
+        shown().pass();
     }
 
     /// False if the record is that of another kind of tween.
@@ -84,25 +125,16 @@ private:
     }
 
     bool go_on_from_save(promise_base& caller) {
-        if (kind_ == record_kind::animate) repeat_last_call();
+        if (kind_ == record_kind::animate && may_repeat_call(*record_->details))
+            call_back([&] { shown().show_again(shown().shown()); });
         if (was(record_stage::ready)) settle_later();
         return shown().reenter(caller, record_->timing->total, record_->timing->left);
     }
 
-    void repeat_last_call() {
-        const nlohmann::json& details = *record_->details;
-        const float share =
-            details.contains("shown") ? read_value<float>(details["shown"], role("share")) : 0;
-        shown().note_shown(std::clamp(share, 0.0F, 1.0F));
-        game_context& game = run_.context();
-        game.has_repeated = true;
-        if (game.repeats_calls) shown().show_again(shown().shown());
-    }
-
     bool start(promise_base& caller) override {
         waiter_access::place_on(*wait_, runner_);
-        ++run_.callbacks;
-        const finally done{[&] { --run_.callbacks; }};
+        const journal_run::callback inside{run_};
+        first_locals_ = locals();
         const bool goes_on = is_resumed_ && read_details();
         if (is_resumed_ && !goes_on) run_.note_new_step(track_, name());
         if (!goes_on) record_->timing.emplace();
@@ -113,15 +145,16 @@ private:
     }
 
     void finish() override {
-        ++run_.callbacks;
-        const finally done{[&] { --run_.callbacks; }};
-        shown().resume();
+        call_back([&] {
+            shown().resume();
+            if (!has_looked_) find_place();
+        });
         shown().pass();
-        if (!has_looked_) find_place();
-        if (is_local_) final_details_ = write_details(true);
+        note_locals();
     }
 
-    bool is_local_ = false;
+    std::uint64_t first_locals_ = 0;
+    bool is_local_ = false; // it is known to set a local
     bool has_looked_ = false;
 };
 

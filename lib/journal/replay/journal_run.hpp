@@ -23,6 +23,17 @@ public:
     /// A journal with more records than this tells on_error.
     static constexpr std::size_t many_records = 10'000;
 
+    /// While it lives, a function of a wait's own is running.
+    class callback {
+    public:
+        explicit callback(journal_run& run) noexcept : run_(run) { ++run_.callbacks; }
+        callback(const callback&) = delete;
+        ~callback() { --run_.callbacks; }
+
+    private:
+        journal_run& run_;
+    };
+
     /// The journal of the running strand's script, which must have one.
     [[nodiscard]] static journal_run& of(const strand& runner) noexcept;
 

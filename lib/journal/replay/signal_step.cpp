@@ -5,7 +5,6 @@
 #include <coframe/detail/scheduler/strand_queries.hpp>
 #include <coframe/detail/waits/event_state.hpp>
 #include <coframe/detail/waits/wait_queue_state.hpp>
-#include <coframe/finally.hpp>
 
 // The steps of the waits that the world ends: conditions, signals, and places in a queue.
 
@@ -86,8 +85,7 @@ private:
         if (is_resumed_ && !was(record_stage::waiting)) settle_later();
         if (is_resumed_ || std::exchange(owner().starts_again, false))
             return waiter_access::block_until_next_tick(*wait_, caller);
-        ++run_.callbacks;
-        const finally done{[&] { --run_.callbacks; }};
+        const journal_run::callback inside{run_};
         return wait_->start_wait(caller);
     }
 
