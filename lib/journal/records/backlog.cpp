@@ -120,19 +120,21 @@ record* loaded_records::claim_next(record_track& track, wait_shape shape) noexce
     return nullptr;
 }
 
-void loaded_records::note_reached(record_tree& owner, record& claimed) noexcept {
+void loaded_records::note_reached(record& claimed, bool is_in_replay) noexcept {
     backlog& queue = *claimed.queue;
     furthest = std::max(furthest, claimed.serial & UINT32_MAX);
     if (claimed.was_passed) return;
     for (record* one = queue.ahead.front(); one && one->serial < claimed.serial; one = queue.ahead.front()) {
         if (one->may_be_tail || (one->is_finished_length() && !one->name && !claimed.name)) {
-            owner.forget(*one);
+            one->home->owner->forget(*one);
         } else {
             one->place = record::standing::passed;
             queue.passed.push_back(*one);
         }
     }
-    // Two marks have changed places, so what followed the earlier one is ahead again.
+    // Two marks have changed places, so what followed the earlier one is ahead again. After the replay it is
+    // not, since a save in between would have left it out.
+    if (!is_in_replay) return;
     for (record* one = queue.passed.back(); one && one->serial > claimed.serial && !one->was_passed;
          one = queue.passed.back()) {
         one->place = record::standing::ahead;

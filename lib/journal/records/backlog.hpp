@@ -61,7 +61,7 @@ public:
     void forget_tail(record_track& track, bool has_new_value) noexcept;
 
     // For the tree.
-    void note_reached(record_tree& owner, record& claimed) noexcept;
+    void note_reached(record& claimed, bool is_in_replay) noexcept;
     void unindex(record& one) noexcept;
 
     /// It is from release 1.1 or earlier, which knew branches only by a number, and left some losers out.

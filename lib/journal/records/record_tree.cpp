@@ -85,9 +85,9 @@ record& record_tree::append(record_track& track, record_kind kind) {
     return *made.release();
 }
 
-void record_tree::reach(record_track& track, record& claimed) noexcept {
+void record_tree::reach(record_track& track, record& claimed, bool is_in_replay) noexcept {
     COFRAME_ASSERT(loaded && claimed.place == record::standing::claimed);
-    loaded->note_reached(*this, claimed);
+    loaded->note_reached(claimed, is_in_replay);
     claimed.place = record::standing::reached;
     claimed.queue = nullptr;
     claimed.may_be_tail = claimed.ends_lap = claimed.is_reported = claimed.was_passed = false;

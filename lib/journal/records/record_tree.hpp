@@ -73,7 +73,7 @@ public:
     record& append(record_track& track, record_kind kind);
 
     /// The same for one that it had claimed from a backlog.
-    void reach(record_track& track, record& claimed) noexcept;
+    void reach(record_track& track, record& claimed, bool is_in_replay) noexcept;
 
     // For a reached record that has just been given its name, its answer or its asset, or that has ended.
     void note_name() noexcept { ++marks_; }

@@ -74,7 +74,7 @@ ref<fork_run> journal_run::begin_fork(record_track& track, const strand& forker)
     if (owner.mode != tree_mode::exact) return ref<fork_run>{new fork_run{owner, nullptr}};
     record* fork = owner.loaded ? owner.loaded->claim_next(track, {record_kind::branches}) : nullptr;
     if (fork)
-        owner.reach(track, *fork);
+        owner.reach(track, *fork, is_catching_up_);
     else
         fork = &owner.append(track, record_kind::branches);
     if (owner.loop.has_begun()) fork->site = site_of(forker, owner.loop.frame);

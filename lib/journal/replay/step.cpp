@@ -96,7 +96,7 @@ void journal_step::take_up() {
     if (record_ && record_->place == record::standing::reached) return;
     if (record_) {
         loaded_moment_ = record_->moment;
-        owner().reach(track_, *record_);
+        owner().reach(track_, *record_, run_.is_catching_up());
         if (record_->is_unnamed_answer()) run_.note_unverified(*record_);
         run_.note_on_path();
         forgive_waits(runner_); // a save has only so many records
