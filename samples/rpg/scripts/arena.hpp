@@ -46,21 +46,21 @@ private:
 };
 
 // wrens_turn.cpp
-task<> wrens_turn(journal& j, game& g, arena& ring);
+task<> wrens_turn(game& g, arena& ring);
 
 // foes.cpp
 
 /// Runs on the foe's own time: a slowed foe lunges in slow motion, and is that much easier to parry.
-task<> foes_turn(journal& j, game& g, arena& ring, std::size_t foe);
+task<> foes_turn(game& g, arena& ring, std::size_t foe);
 
 /// Ends when the foe has faded away and is gone; at once if it is gone already.
-task<> dismiss(journal& j, game& g, arena& ring, std::size_t foe);
+task<> dismiss(game& g, arena& ring, std::size_t foe);
 
 // blows.cpp
-task<> pop_up(journal& j, game& g, std::size_t over, std::string_view text, bool hurts = false);
+task<> pop_up(game& g, std::size_t over, std::string_view text, bool hurts = false);
 
 /// The real HP changes first, then the number shows, and only then does the shown HP follow.
-task<> change_hp(journal& j, game& g, std::size_t who, int change);
-task<> land_blow(journal& j, game& g, fighter& attacker, std::size_t target, bool parried);
+task<> change_hp(game& g, std::size_t who, int change);
+task<> land_blow(game& g, fighter& attacker, std::size_t target, bool parried);
 
 } // namespace rpg

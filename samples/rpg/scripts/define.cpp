@@ -3,9 +3,9 @@
 namespace rpg {
 
 void define_scripts(game& g) {
-    g.saves.define("story", [&g](journal& j) { return story(j, g); });
-    g.saves.define("patrol", [&g](journal& j, std::size_t who) { return patrol(j, g.state, who); });
-    g.saves.define("lamp quest", [&g](journal& j) { return lamp_quest(j, g); });
+    g.saves.define("story", [&g] { return story(g); });
+    g.saves.define("patrol", [&g](std::size_t who) { return patrol(g.state, who); });
+    g.saves.define("lamp quest", [&g] { return lamp_quest(g); });
     g.overlays = {pause_menu, show_notice};
 }
 

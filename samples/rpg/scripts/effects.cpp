@@ -5,17 +5,17 @@
 
 namespace rpg {
 
-task<> fade_out(journal& j, game& g) {
-    co_await j.tween("fade out", g.state.curtain, 1.0F, 350ms);
+task<> fade_out(game& g) {
+    co_await tween(g.state.curtain, 1.0F, 350ms);
 }
 
-task<> fade_in(journal& j, game& g) {
-    co_await j.tween("fade in", g.state.curtain, 0.0F, 350ms);
+task<> fade_in(game& g) {
+    co_await tween(g.state.curtain, 0.0F, 350ms);
 }
 
-task<> add_gold(journal& j, game& g, int amount) {
-    co_await j.step("pay", [&] { g.state.gold += amount; });
-    co_await j.tween("count", g.state.shown_gold, g.state.gold, 500ms);
+task<> add_gold(game& g, int amount) {
+    journal::once("pay", [&] { g.state.gold += amount; });
+    co_await tween(g.state.shown_gold, g.state.gold, 500ms);
 }
 
 /// Still a command list, as it might have been before the game had coroutines. The adapter runs it.
@@ -41,7 +41,7 @@ task<> coin_fountain(std::vector<coin>& coins, vec2 source) {
 }
 
 task<> go_round(float& turn, std::chrono::milliseconds lap) {
-    for (;;) co_await coframe::animate(lap, [&](float t) { turn = t; });
+    for (;;) co_await animate(lap, [&](float t) { turn = t; });
 }
 
 } // namespace rpg

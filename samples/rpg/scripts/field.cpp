@@ -22,57 +22,55 @@ std::optional<tile> wanted_way(const game& g) {
 
 /// A way to walk, or nothing for the confirm button.
 task<std::optional<tile>> next_move(game& g) {
-    const auto move = co_await coframe::race(press(g, button::confirm),
-                                             coframe::until([&] { return wanted_way(g).has_value(); }));
+    const auto move =
+        co_await race(press(g, "act", button::confirm), until([&] { return wanted_way(g).has_value(); }));
     if (move.index() == 0) co_return std::nullopt;
     co_return wanted_way(g);
 }
 
-task<> open_chest(journal& j, game& g, tile chest) {
-    co_await j.step("open", [&] {
+task<> open_chest(game& g, tile chest) {
+    journal::once("open", [&] {
         g.state.map().set(chest, 'o');
         g.decoration.spawn(coin_fountain(g.props.coins, chest.position()));
     });
-    co_await add_gold(j, g, 30);
-    co_await say(j, g, "", "Wren finds 30 gold!");
+    co_await add_gold(g, 30);
+    co_await say(g, "", "Wren finds 30 gold!");
 }
 
-task<> look_ahead(journal& j, game& g) {
+task<> look_ahead(game& g) {
     const tile ahead = g.state.people[wren].ahead();
-    const auto villager = co_await j.step("who", [&] { return g.state.villager_at(ahead); });
-    const char thing = co_await j.step("what", [&] { return g.state.map().at(ahead); });
-    if (villager) co_await talk(j, g, *villager);
-    if (thing == 'c') co_await open_chest(j, g, ahead);
-    if (thing == 'l') co_await trim_lamp(j, g, ahead);
-    if (thing == 'L') co_await say(j, g, "", "The great lantern is cold. It smells of moth.");
+    const auto villager = journal::once("who", [&] { return g.state.villager_at(ahead); });
+    const char thing = journal::once("what", [&] { return g.state.map().at(ahead); });
+    if (villager) co_await talk(g, *villager);
+    if (thing == 'c') co_await open_chest(g, ahead);
+    if (thing == 'l') co_await trim_lamp(g, ahead);
+    if (thing == 'L') co_await say(g, "", "The great lantern is cold. It smells of moth.");
 }
 
 } // namespace
 
-task<bool> take_step(journal& j, world& w, std::size_t who, tile way, std::chrono::milliseconds length) {
+task<bool> take_step(world& w, std::size_t who, tile way, std::chrono::milliseconds length) {
     person& walker = w.people.at(who);
-    const bool moves = co_await j.step("claim", [&] {
+    const bool moves = journal::once("claim", [&] {
         walker.facing = way;
         if (!w.is_free(walker.ahead())) return false;
         walker.at = walker.ahead();
         return true;
     });
-    if (moves) co_await j.tween("step", walker.shown, walker.at.position(), length);
+    if (moves) co_await tween(walker.shown, walker.at.position(), length);
     co_return moves;
 }
 
-task<> explore(journal& j, game& g, int goal_row) {
-    for (int moves = j.restore(0);; j.checkpoint(++moves)) {
-        const std::optional<tile> way = co_await j.restartable("input", next_move(g));
-        const coframe::hold locked = g.input.block(way ? "walking" : "talking");
+task<> explore(game& g, int goal_row) {
+    for (int moves = journal::restore(0);; journal::checkpoint(++moves)) {
+        const std::optional<tile> way = co_await journal::restartable("input", next_move(g));
+        const hold locked = g.input.block(way ? "walking" : "talking");
         if (way)
-            co_await take_step(j, g.state, wren, *way, 200ms);
+            co_await take_step(g.state, wren, *way, 200ms);
         else
-            co_await look_ahead(j, g);
+            co_await look_ahead(g);
 
-        const bool arrived =
-            co_await j.step("arrived", [&] { return g.state.people[wren].at.y <= goal_row; });
-        if (arrived) co_return;
+        if (journal::once("arrived", [&] { return g.state.people[wren].at.y <= goal_row; })) co_return;
     }
 }
 

@@ -11,23 +11,23 @@ constexpr int lamps_in_the_village = 4;
 
 } // namespace
 
-task<> lamp_quest(journal& j, game& g) {
-    auto trimmed = co_await j.subscribe("trimmed", g.lamp_trimmed);
+task<> lamp_quest(game& g) {
+    auto trimmed = g.lamp_trimmed.subscribe();
     for (int lit = 1; lit <= lamps_in_the_village; ++lit) {
-        const tile lamp = co_await j.step("lamp", trimmed);
-        co_await j.wait("catch", 300ms);
-        co_await j.step("flare", [&] {
+        const tile lamp = co_await journal::step("lamp", trimmed);
+        co_await 300ms;
+        journal::once("flare", [&] {
             g.state.village.set(lamp, 'I');
             g.announce("Lamps: " + std::to_string(lit) + " of " + std::to_string(lamps_in_the_village));
         });
     }
-    co_await j.step("all lit", [&] {
+    journal::once("all lit", [&] {
         g.lamps = errand::lit;
         g.state.people[elder].has_news = true;
     });
 
-    co_await j.step("report", g.lamps_reported);
-    co_await j.step("reward", [&] {
+    co_await g.lamps_reported;
+    journal::once("reward", [&] {
         g.lamps = errand::rewarded;
         ++g.state.charms;
         g.tell("Wren gets an hourglass charm.");
@@ -35,31 +35,30 @@ task<> lamp_quest(journal& j, game& g) {
     });
 }
 
-task<> trim_lamp(journal& j, game& g, tile lamp) {
-    const bool is_first = co_await j.step("first lamp", [&] {
+task<> trim_lamp(game& g, tile lamp) {
+    const bool is_first = journal::once("first lamp", [&] {
         if (g.lamps != errand::unknown) return false;
         g.lamps = errand::trimming;
         g.saves.spawn(village_scope, "lamp quest");
         return true;
     });
     if (is_first)
-        co_await say(j, g, "", "This lamp is choked with soot. Maud would like to see all four shine.");
+        co_await say(g, "", "This lamp is choked with soot. Maud would like to see all four shine.");
 
-    const coframe::hold still = g.saves.scope(village_scope).pause();
-    co_await j.step("trim", [&] {
+    const hold still = g.saves.scope(village_scope).pause();
+    journal::once("trim", [&] {
         g.state.village.set(lamp, 'i');
         g.lamp_trimmed.notify(lamp);
     });
-    co_await say(j, g, "", "Wren trims the wick. The whole village holds its breath.");
+    co_await say(g, "", "Wren trims the wick. The whole village holds its breath.");
 }
 
-task<bool> report_lamps(journal& j, game& g) {
-    const bool are_lit = co_await j.step("lamps lit", [&] { return g.lamps == errand::lit; });
-    if (!are_lit) co_return false;
+task<bool> report_lamps(game& g) {
+    if (!journal::once("lamps lit", [&] { return g.lamps == errand::lit; })) co_return false;
 
-    const coframe::hold still = g.saves.scope(village_scope).pause();
-    co_await j.step("report", [&] { g.lamps_reported.notify(); });
-    co_await say(j, g, person_names[elder], "All four! Now I can see what I trip over. Have my spare charm.");
+    const hold still = g.saves.scope(village_scope).pause();
+    journal::once("report", [&] { g.lamps_reported.notify(); });
+    co_await say(g, person_names[elder], "All four! Now I can see what I trip over. Have my spare charm.");
     co_return true;
 }
 

@@ -11,84 +11,84 @@ namespace {
 constexpr std::array<std::string_view, cast_size> routes{"", "..ww..nnn...sss.ee", "...eeen...swww",
                                                          ".ssse.......wnnn"};
 
-task<> buy_a_bun(journal& j, game& g) {
+task<> buy_a_bun(game& g) {
     const char* tam = person_names[baker];
-    const bool wanted =
-        co_await ask(j, g, tam, "Nobody ever beat a monster on an empty stomach. Honey bun? Only 15 gold.");
-    if (!wanted) co_return co_await say(j, g, tam, "Suit yourself. They won't be warm for ever.");
+    const bool wanted = co_await ask(
+        g, "buy a bun", tam, "Nobody ever beat a monster on an empty stomach. Honey bun? Only 15 gold.");
+    if (!wanted) co_return co_await say(g, tam, "Suit yourself. They won't be warm for ever.");
 
-    const bool affordable = co_await j.step("count coins", [&] { return g.state.gold >= bun_price; });
-    if (!affordable)
+    if (!journal::once("count coins", [&] { return g.state.gold >= bun_price; }))
         co_return co_await say(
-            j, g, tam, "That purse is too light. There may be a chest behind my house. I couldn't say.");
+            g, tam, "That purse is too light. There may be a chest behind my house. I couldn't say.");
 
-    co_await j.step("take bun", [&] { ++g.state.buns; });
-    co_await add_gold(j, g, -bun_price);
-    co_await say(j, g, tam, "Baked in the dark, so don't look at it too closely.");
+    journal::once("take bun", [&] { ++g.state.buns; });
+    co_await add_gold(g, -bun_price);
+    co_await say(g, tam, "Baked in the dark, so don't look at it too closely.");
 }
 
-task<> wander(journal& j, game& g) {
-    for (int visits = j.restore(0);; j.checkpoint(++visits)) {
-        co_await j.step("explore", [&](journal& own) { return explore(own, g, cave_mouth.y); });
-        const coframe::hold locked = g.input.block("deciding");
-        const bool ready = co_await ask(j, g, "", "Cold air breathes out of the Hollow. Go in?");
-        if (ready) co_return co_await fade_out(j, g);
-        co_await take_step(j, g.state, wren, south, 200ms);
+task<> wander(game& g) {
+    for (int visits = journal::restore(0);; journal::checkpoint(++visits)) {
+        co_await journal::step("explore", explore(g, cave_mouth.y));
+        const hold locked = g.input.block("deciding");
+        const bool ready = co_await ask(g, "go in", "", "Cold air breathes out of the Hollow. Go in?");
+        if (ready) co_return co_await fade_out(g);
+        co_await take_step(g.state, wren, south, 200ms);
     }
 }
 
 } // namespace
 
-task<> patrol(journal& j, world& w, std::size_t who) {
+task<> patrol(world& w, std::size_t who) {
     constexpr std::array compass{north, south, west, east};
     const std::string_view route = routes.at(who);
     if (route.empty()) throw std::runtime_error("only villagers patrol");
-    for (std::size_t leg = j.restore(std::size_t{0});; j.checkpoint(leg)) {
+    for (std::size_t leg = journal::restore(std::size_t{0});; journal::checkpoint(leg)) {
         const char next = route[leg % route.size()];
         bool moved = false;
         if (next != '.')
-            moved = co_await take_step(j, w, who, compass.at(std::string_view("nswe").find(next)), 400ms);
-        if (!moved) co_await j.wait("rest", 1s);
+            moved = co_await take_step(w, who, compass.at(std::string_view("nswe").find(next)), 400ms);
+        if (!moved) co_await 1s;
         if (moved || next == '.') ++leg;
     }
 }
 
-task<> talk(journal& j, game& g, std::size_t who) {
+task<> talk(game& g, std::size_t who) {
+    g.begins_a_scene = true;
     // The patrol stands still while this hold lives, and then goes on with what was left of its wait.
-    const coframe::hold stopped = g.saves.scope(scope_of_villager(who)).pause();
+    const hold stopped = g.saves.scope(scope_of_villager(who)).pause();
     const showing turned{g.props.listener, who};
     const char* name = person_names.at(who);
-    co_await j.step("greet", [&] { g.state.people.at(who).has_news = false; });
-    if (who == baker) co_await buy_a_bun(j, g);
+    journal::once("greet", [&] { g.state.people.at(who).has_news = false; });
+    if (who == baker) co_await buy_a_bun(g);
     if (who == elder) {
         // The side quest came after the first release, whose saves may be in the middle of her next line.
-        const bool knows_of_lamps = co_await j.patched("lamps");
+        const bool knows_of_lamps = co_await journal::patched("lamps");
         if (knows_of_lamps) {
-            const bool reported = co_await report_lamps(j, g);
+            const bool reported = co_await report_lamps(g);
             if (reported) co_return;
         }
         co_await say(
-            j, g, name,
+            g, name,
             "An hourglass charm makes time run thick around one foe. It will miss every other turn.");
-        co_await say(j, g, name, "The Hollow is straight up the north path. Mind your head.");
+        co_await say(g, name, "The Hollow is straight up the north path. Mind your head.");
     }
     if (who == fisher) {
-        co_await say(j, g, name, "Fighting's like fishing: it's all in the moment.");
-        co_await say(j, g, name, "Press Z just as something lunges at you, and you'll take half the knock.");
+        co_await say(g, name, "Fighting's like fishing: it's all in the moment.");
+        co_await say(g, name, "Press Z just as something lunges at you, and you'll take half the knock.");
     }
 }
 
-task<> village(journal& j, game& g) {
+task<> village(game& g) {
     // A version 1 save from the village is past this point, and brings its own patrols.
-    const bool is_new = co_await j.patched("patrols");
+    const bool is_new = co_await journal::patched("patrols");
     if (is_new) {
-        co_await j.step("patrols", [&] {
+        journal::once("patrols", [&] {
             for (const std::size_t who : {elder, baker, fisher})
                 g.saves.spawn(scope_of_villager(who), "patrol", who);
         });
     }
-    co_await wander(j, g);
-    co_await j.step("leave", [&] { g.saves.close(village_scope); });
+    co_await wander(g);
+    journal::once("leave", [&] { g.saves.close(village_scope); });
 }
 
 } // namespace rpg

@@ -8,7 +8,7 @@ namespace {
 using move_and_target = std::pair<std::size_t, std::size_t>;
 
 /// No fighter changes while the player thinks, so this may read them freely.
-task<move_and_target> pick_move(journal& j, game& g) {
+task<move_and_target> pick_move(game& g) {
     const world& w = g.state;
     menu moves{
         .items = {"Strike", "Charm", "Bun"},
@@ -23,50 +23,50 @@ task<move_and_target> pick_move(journal& j, game& g) {
     }
     if (foes.items.empty()) throw std::runtime_error("the battle has no foes");
 
-    for (moves.cursor = j.restore(move::strike);; j.checkpoint(moves.cursor)) {
-        const std::optional<std::size_t> picked = co_await choose(j, g, moves);
+    for (moves.cursor = journal::restore(move::strike);; journal::checkpoint(moves.cursor)) {
+        const std::optional<std::size_t> picked = co_await choose(g, moves);
         moves.cursor = picked.value_or(move::strike);
         if (picked == move::bun && w.buns > 0) co_return {move::bun, wren};
         if (picked == move::strike || (picked == move::charm && w.charms > 0)) {
             std::optional<std::size_t> target = 0;
             foes.cursor = 0;
-            if (foes.items.size() > 1) target = co_await choose(j, g, foes);
+            if (foes.items.size() > 1) target = co_await choose(g, foes);
             if (target) co_return {*picked, foes.targets.at(*target)};
         }
     }
 }
 
-task<> strike(journal& j, game& g, arena& ring, std::size_t foe) {
+task<> strike(game& g, arena& ring, std::size_t foe) {
     fighter& hero = g.state.fighters[wren];
     ring.aim_at(foe);
-    co_await j.tween("swing", hero.advance, 1.0F, 400ms, ease::in_back);
-    co_await land_blow(j, g, hero, foe, false);
-    const bool beaten = co_await j.step("beaten", [&] { return g.state.fighters.at(foe).hp == 0; });
-    if (beaten) co_await dismiss(j, g, ring, foe);
+    co_await tween(hero.advance, 1.0F, 400ms, ease::in_back);
+    co_await land_blow(g, hero, foe, false);
+    if (journal::once("beaten", [&] { return g.state.fighters.at(foe).hp == 0; }))
+        co_await dismiss(g, ring, foe);
 }
 
-task<> cast_charm(journal& j, game& g, arena& ring, std::size_t foe) {
-    co_await j.step("slow", [&] {
+task<> cast_charm(game& g, arena& ring, std::size_t foe) {
+    journal::once("slow", [&] {
         --g.state.charms;
         g.state.fighters.at(foe).slowed_rounds = charm_rounds;
         ring.update_speed(foe);
         g.tell(fighter_names.at(foe) + std::string(" is slowed."));
     });
-    co_await pop_up(j, g, foe, "Slow");
+    co_await pop_up(g, foe, "Slow");
 }
 
-task<> eat_bun(journal& j, game& g) {
-    co_await j.step("eat", [&] { --g.state.buns; });
-    co_await change_hp(j, g, wren, bun_hp);
+task<> eat_bun(game& g) {
+    journal::once("eat", [&] { --g.state.buns; });
+    co_await change_hp(g, wren, bun_hp);
 }
 
 } // namespace
 
-task<> wrens_turn(journal& j, game& g, arena& ring) {
-    const move_and_target picked = co_await j.step("pick", [&](journal& own) { return pick_move(own, g); });
-    if (picked.first == move::strike) co_await strike(j, g, ring, picked.second);
-    if (picked.first == move::charm) co_await cast_charm(j, g, ring, picked.second);
-    if (picked.first == move::bun) co_await eat_bun(j, g);
+task<> wrens_turn(game& g, arena& ring) {
+    const move_and_target picked = co_await journal::step("pick", pick_move(g));
+    if (picked.first == move::strike) co_await strike(g, ring, picked.second);
+    if (picked.first == move::charm) co_await cast_charm(g, ring, picked.second);
+    if (picked.first == move::bun) co_await eat_bun(g);
 }
 
 } // namespace rpg
