@@ -215,6 +215,27 @@ TEST_CASE("a save of version 1 from the middle of the elder's talk goes on, and 
     CHECK(someone.state().gold == gold_at_the_end);
 }
 
+TEST_CASE("saves of each version from a cutscene and a question go on, also when they are saved again") {
+    const std::vector<std::string> whole = [] {
+        player never_stopped;
+        never_stopped.finish_recording();
+        return never_stopped.story;
+    }();
+    for (const char* name :
+         {"version_1_opening_save.json", "version_1_shop_save.json", "version_2_shop_save.json"}) {
+        CAPTURE(name);
+        player someone;
+        const fs::path path = scratch("saved again.json");
+        REQUIRE(someone.game.load(kept(name)).value_or("") == "");
+        REQUIRE(someone.game.save(path).value_or("") == "");
+        REQUIRE(someone.game.load(path).value_or("") == "");
+        someone.finish_recording();
+        CHECK(someone.state().gold == gold_at_the_end);
+        CHECK(std::equal(someone.story.rbegin(), someone.story.rend(), whole.rbegin(),
+                         whole.rbegin() + std::min(std::ssize(whole), std::ssize(someone.story))));
+    }
+}
+
 TEST_CASE("a save of version 2 still loads, with the event that came to its paused quest") {
     const std::string clean = text_of(kept("version_2_save.json"));
     for (const std::string& text :
