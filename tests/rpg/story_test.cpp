@@ -1,4 +1,5 @@
 #include "files.hpp"
+#include "logic/rehearsal.hpp"
 #include "player.hpp"
 #include "view/between.hpp"
 
@@ -181,6 +182,66 @@ TEST_CASE("the pause menu freezes the world while its own animation goes on") {
     someone.wait_until([&] { return someone.props().pause_menu == nullptr; });
     CHECK(someone.props().line->typed < 1);
     someone.wait_until([&] { return someone.state().flame == 0; });
+}
+
+TEST_CASE("reloading its scripts all through the recorded game changes no line of it") {
+    player steady;
+    steady.finish_recording();
+    player edited;
+    while (edited.state().frame < recording_length()) {
+        edited.game.step(recorded_controls(edited.game));
+        if (edited.state().frame % 41 != 0) continue;
+        const std::string screen = edited.screen();
+        const coframe::reload_result result = edited.game.reload(define_scripts);
+        REQUIRE(result.is_taken);
+        REQUIRE(result.problems.empty());
+        REQUIRE(edited.screen() == screen);
+    }
+    CHECK(edited.story == steady.story);
+}
+
+TEST_CASE("a reload that is refused leaves the old menus too") {
+    player someone;
+    const overlay_scripts before = someone.game.current().overlays;
+    const script_code bad_code = [](game& g) {
+        g.saves.define("story", []() -> task<> { co_return throw std::runtime_error("a slip"); });
+        g.overlays = {};
+    };
+    someone.wait(1);
+    CHECK_FALSE(someone.game.reload(bad_code).is_taken);
+    CHECK(someone.game.current().overlays.pause_menu == before.pause_menu);
+    CHECK(someone.game.current_code() == define_scripts);
+}
+
+TEST_CASE("a scene is played again from its first frame, and its effects happen once") {
+    const auto [first, later] =
+        GENERATE(table<const char*, const char*>({{"Three hundred years", "Take 20 gold"},
+                                                  {"Honey bun?", "Baked in the dark"},
+                                                  {"Brighter", "only looking"}}));
+    CAPTURE(first);
+    player someone;
+    player scout;
+    scout.follow_recording_to(first);
+    someone.follow_recording_until([&] { return someone.state().frame >= scout.state().frame - 200; });
+
+    rehearsal again(someone.game);
+    const auto play_to_the_later_line = [&, words = std::string(later)] {
+        while (someone.story.empty() || someone.story.back().find(words) == std::string::npos) {
+            const controls keys = recorded_controls(someone.game);
+            again.begin_frame(keys);
+            someone.game.step(keys);
+            REQUIRE(someone.state().frame < recording_length());
+        }
+    };
+    play_to_the_later_line();
+    const world before = someone.state();
+    for (int times = 0; times < 2; ++times) {
+        someone.story.clear();
+        REQUIRE(again.replay_scene().value_or("") == "");
+        play_to_the_later_line();
+        CHECK(someone.story.front() == scout.story.back());
+        CHECK(someone.state() == before);
+    }
 }
 
 TEST_CASE("the cave comes from a worker thread behind a spinner") {

@@ -34,7 +34,7 @@ std::string cause_of_failure(const coframe::script_failure& failure) {
 } // namespace
 
 live_editor::live_editor(session& playing, const std::filesystem::path& source)
-    : playing_(&playing), builder_(source) {
+    : playing_(&playing), builder_(source), rehearsal_(playing) {
     std::cerr << "rpg: building the scripts as a plug-in, which takes a while the first time\n";
     take(builder_.build_now());
 }
@@ -69,40 +69,31 @@ void live_editor::take(const build& made) {
     std::cerr << line.str();
 }
 
-// A scene begins in the middle of a tick, where nothing can be saved. So each frame is saved before it is
-// played, and the save is kept if a scene turns out to begin in it.
 void live_editor::begin_frame(controls player) {
-    note_scene();
     try {
-        last_frame_ = {playing_->current().saves.save(), player};
-    } catch (const coframe::journal_error& error) {
-        if (last_frame_) report_error(error.what());
-        last_frame_.reset();
+        rehearsal_.begin_frame(player);
+    } catch (const coframe::journal_error& unsaved) {
+        if (error_ != unsaved.what()) report_error(unsaved.what());
     }
 }
 
-void live_editor::note_scene() {
-    if (playing_->has_begun_a_scene() && last_frame_) scene_ = last_frame_;
-}
-
 void live_editor::replay_scene() {
-    note_scene();
-    if (!scene_) return;
-    if (const auto failure = playing_->go_back(scene_->save)) return report_error(*failure);
-    last_frame_ = scene_;
     try {
-        playing_->step(scene_->player);
+        if (const auto failure = rehearsal_.replay_scene()) report_error(*failure);
     } catch (const coframe::script_error& failed) {
         if (!recover(failed)) throw;
     }
 }
 
 bool live_editor::recover(const coframe::script_error& failed) {
-    if (!last_frame_ || earlier_code_.empty()) return false;
-    report_error(cause_of_failure(failed.failures().front()));
-    const script_code code = earlier_code_.back();
-    earlier_code_.pop_back();
-    return !playing_->go_back(last_frame_->save, code);
+    while (!earlier_code_.empty()) {
+        const script_code code = earlier_code_.back();
+        earlier_code_.pop_back();
+        if (rehearsal_.undo_frame(code)) continue;
+        report_error(cause_of_failure(failed.failures().front()));
+        return true;
+    }
+    return false;
 }
 
 live_status live_editor::status() const {

@@ -2,7 +2,7 @@
 
 #include "builder.hpp"
 
-#include "../logic/session.hpp"
+#include "../logic/rehearsal.hpp"
 
 namespace rpg {
 
@@ -29,21 +29,13 @@ public:
     [[nodiscard]] live_status status() const;
 
 private:
-    /// All that it takes to play a frame again.
-    struct frame_start {
-        nlohmann::json save;
-        controls player;
-    };
-
     void take(const build& made);
-    void note_scene();
     void report_error(std::string text);
 
     session* playing_;
     builder builder_;
     std::vector<script_code> earlier_code_;
-    std::optional<frame_start> last_frame_;
-    std::optional<frame_start> scene_;
+    rehearsal rehearsal_;
     std::string error_; // stays until new code is taken
     std::string news_;
     std::chrono::steady_clock::time_point news_until_;

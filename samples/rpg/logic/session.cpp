@@ -98,7 +98,6 @@ coframe::reload_result session::reload(script_code code) {
 }
 
 std::optional<std::string> session::go_back(const nlohmann::json& save, script_code code) {
-    if (code == nullptr) code = code_;
     auto next = std::make_unique<game>(scripts_, options_.narrate, code);
     for (const coframe::load_problem& problem : next->saves.load(save))
         if (problem.kind == coframe::load_problem_kind::failed) return problem.place + ": " + problem.message;

@@ -50,9 +50,9 @@ public:
     /// nothing has changed.
     coframe::reload_result reload(script_code code);
 
-    /// Goes on from an earlier save of this session, in that code or else the present one. Its scripts may
-    /// have been edited since. Gives the message if one of them fails, and then nothing has changed.
-    std::optional<std::string> go_back(const nlohmann::json& save, script_code code = nullptr);
+    /// Goes on from an earlier save of this session, in that code, which may have been edited since. Gives
+    /// the message if a script fails, and then nothing has changed.
+    std::optional<std::string> go_back(const nlohmann::json& save, script_code code);
 
     /// Whether a scene began in the last frame. So does the first frame of a game, or after a load.
     [[nodiscard]] bool has_begun_a_scene() const { return has_begun_a_scene_; }
