@@ -23,6 +23,9 @@ task<> ambience(float& turn) {
 game::game(coframe::scheduler& scheduler, narrator listener, script_code code)
     : state(new_world()), narrate(std::move(listener)), decoration(scheduler.make_scope("decoration")),
       notices(scheduler.make_scope("notices")), saves(scheduler), menus(scheduler.make_scope("menus")) {
+    on_worker = [this](std::function<void()> work) {
+        worker = std::async(std::launch::async, std::move(work));
+    };
     saves.set_release("3");
     saves.keep("world", state);
     saves.keep("lamps", lamps);

@@ -71,6 +71,7 @@ struct game {
     bool has_story = false;
     bool begins_a_scene = false; // in this frame
     std::future<void> worker;
+    std::function<void(std::function<void()> work)> on_worker;
 
     buttons held = 0;
     coframe::event<buttons> pressed{coframe::while_paused::ignore};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "logic/game.hpp"
-#include "logic/world_json.hpp"
+#include "logic/place_json.hpp"
 
 #include <chrono>
 

@@ -62,19 +62,14 @@ task<> play_opening(game& g, const coframe::scope& cutscene) {
     co_await alongside(opening(g), offer_to_skip(g, cutscene));
 }
 
-task<tile_map> dig_on_a_worker(game& g) {
-    return coframe::run_on(
-        [&g](std::function<void()> work) { g.worker = std::async(std::launch::async, std::move(work)); },
-        dig_cave);
-}
-
 task<> descend(game& g) {
     spinner sparks;
     const showing shown{g.props.loading, sparks};
     const coframe::scoped_script<> spinning = g.decoration.spawn("spinner", go_round(sparks.turn, 800ms));
 
     // However quick the worker is, the spinner stays long enough not to flicker.
-    const auto loaded = co_await all(journal::restartable("dig", dig_on_a_worker(g)), 1200ms);
+    const auto loaded =
+        co_await all(journal::restartable("dig", coframe::run_on(g.on_worker, dig_cave)), 1200ms);
     journal::once("arrive", [&] {
         g.state.cave = std::get<0>(loaded);
         g.state.underground = true;

@@ -6,8 +6,9 @@ include("${SETTINGS}")
 
 # The pattern leaves out editors' files, such as .#story.cpp.
 file(GLOB sources CONFIGURE_DEPENDS "${MIRROR}/scripts/[!.]*.cpp")
+set(helpers "${MIRROR}/logic/maps.cpp" "${MIRROR}/logic/world.cpp")
 # It links no coframe: the process must have one copy, and the program exports its own.
-add_library(scripts MODULE entry.cpp ${sources} "${MIRROR}/logic/maps.cpp" "${MIRROR}/logic/world.cpp")
+add_library(scripts MODULE entry.cpp ${sources} ${helpers})
 target_include_directories(scripts PRIVATE "${MIRROR}" ${includes})
 target_compile_definitions(scripts PRIVATE ${definitions})
 set_target_properties(scripts PROPERTIES
@@ -19,7 +20,8 @@ set_target_properties(scripts PROPERTIES
 separate_arguments(flags NATIVE_COMMAND "${flags}")
 target_compile_options(scripts PRIVATE ${flags} -O0 -g0 "-fmacro-prefix-map=${MIRROR}/="
     -Werror=return-type -Werror=unused-result -Werror=unused-value)
-target_precompile_headers(scripts PRIVATE "${MIRROR}/logic/game.hpp" "${MIRROR}/logic/world_json.hpp")
+target_precompile_headers(scripts PRIVATE "${MIRROR}/logic/game.hpp" "${MIRROR}/logic/place_json.hpp")
+set_source_files_properties(entry.cpp ${helpers} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=mold has_mold)
 target_link_options(scripts PRIVATE $<$<BOOL:${has_mold}>:-fuse-ld=mold>)
