@@ -215,14 +215,15 @@ TEST_CASE("a save of version 1 from the middle of the elder's talk goes on, and 
     CHECK(someone.state().gold == gold_at_the_end);
 }
 
-TEST_CASE("saves of each version from a cutscene and a question go on, also when they are saved again") {
+TEST_CASE("saves of each version go on as the recorded game does, also when they are saved again") {
     const std::vector<std::string> whole = [] {
         player never_stopped;
         never_stopped.finish_recording();
         return never_stopped.story;
     }();
     for (const char* name :
-         {"version_1_opening_save.json", "version_1_shop_save.json", "version_2_shop_save.json"}) {
+         {"version_1_opening_save.json", "version_1_shop_save.json", "version_2_shop_save.json",
+          "version_3_opening_save.json", "version_3_shop_save.json", "version_3_battle_save.json"}) {
         CAPTURE(name);
         player someone;
         const fs::path path = scratch("saved again.json");
