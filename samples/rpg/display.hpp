@@ -15,8 +15,8 @@ struct display {
 
     void draw(session& playing, float alpha, const live_editor* live) {
         picture.draw(playing.previous(), playing.state(), playing.props(), alpha);
-        if (live != nullptr) picture.draw(live->status());
         inspector.draw(playing.scripts(), {{"input", &playing.current().input}});
+        if (live != nullptr) picture.draw(live->status()); // last, so that nothing hides an error
     }
 
     view picture;
