@@ -4,10 +4,12 @@ Each edit shows wherever the game has got to, so the speed of the machine does n
 from ending, and gives it a line to say every second.
 """
 
+import json
 import os
+import subprocess
 import sys
 
-from live_game import LiveGame, live_game
+from live_game import LiveGame, copy_of_sources, edit, live_game
 
 STORY = "scripts/story.cpp"
 BEGINNING = "    g.has_story = true;\n"
@@ -67,3 +69,19 @@ with live_game(sys.argv[1], "--headless") as game:
     expect_verdict(game, "reloaded")
     expect_verdict(game, f"{STORY}:{line}:", "a late slip")
     game.expect("Wren: Olé")
+
+print("a line that is removed or inserted above effects that have happened repeats none of them")
+SHINY = '    co_await remark(g, fighter_names[queen], "Ooh. Shiny.");\n'
+for new in ("", SHINY + SHINY):
+    with copy_of_sources() as source:
+        save = source / "save.json"
+        story_so_far = subprocess.check_output([sys.argv[1], "--frame", "840", "--save", save], text=True)
+        assert "Take 20 gold" in story_so_far.splitlines()[-1], story_so_far
+        edit(source / STORY, SHINY, new)
+        said = subprocess.check_output([sys.argv[1], "--live", "--source", source, "--load", save, "--frame", "1300",
+                                        "--save", save], stderr=subprocess.STDOUT, text=True)
+        assert "rpg: reloaded" in said and "old code" not in said, said
+        saved = json.loads(save.read_text(encoding="utf-8"))
+        assert any(script["kind"] == "patrol" for script in saved["scripts"]), "the opening has not ended"
+        world = saved["kept"]["world"]
+        assert (world["gold"], world["charms"]) == (20 + 30 * said.count("finds 30 gold"), 2), world

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 SAMPLE = Path(__file__).resolve().parents[2] / "samples" / "rpg"
-PATIENCE = 900  # seconds; only a game that has hung takes this long
+PATIENCE = 300  # seconds; only a game that has hung takes this long
 
 
 class LiveGame:
@@ -46,24 +46,33 @@ class LiveGame:
         return " " if line == "" else line
 
     def edit(self, name: str, old: str, new: str) -> int:
-        """Replaces the first `old` in that file, and gives its line."""
-        path = self.source / name
-        before, found, after = path.read_text(encoding="utf-8").partition(old)
-        assert found, f"{name} does not have {old!r}"
-        path.write_text(before + new + after, encoding="utf-8")
-        return before.count("\n") + 1
+        return edit(self.source / name, old, new)
+
+
+def edit(path: Path, old: str, new: str) -> int:
+    """Replaces the first `old` in that file, and gives its line."""
+    before, found, after = path.read_text(encoding="utf-8").partition(old)
+    assert found, f"{path} does not have {old!r}"
+    path.write_text(before + new + after, encoding="utf-8")
+    return before.count("\n") + 1
+
+
+@contextmanager
+def copy_of_sources() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="Wren's scripts ") as folder:
+        for part in ("logic", "scripts"):
+            shutil.copytree(SAMPLE / part, Path(folder) / part)
+        yield Path(folder)
 
 
 @contextmanager
 def live_game(program: str, *arguments: str) -> Iterator[LiveGame]:
     """Gives the game once it has taken its first plug-in."""
-    with tempfile.TemporaryDirectory(prefix="Wren's scripts ") as folder:
-        for part in ("logic", "scripts"):
-            shutil.copytree(SAMPLE / part, Path(folder) / part)
+    with copy_of_sources() as folder:
         with subprocess.Popen([program, "--live", "--source", folder, *arguments], stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, encoding="utf-8", errors="replace") as process:
             try:
-                game = LiveGame(process, Path(folder))
+                game = LiveGame(process, folder)
                 assert game.expect("rpg: (reloaded|the old code)")[1] == "reloaded", "\n".join(game.transcript)
                 yield game
             finally:
