@@ -48,6 +48,8 @@ PLAIN_NAMES = {
     "rollback_against_assigned_lists": "A rollback, against assigning lists",
     "rollback_against_copied_lists": "A rollback, against copying lists",
     "rollback_against_memcpy": "A rollback, against `memcpy`",
+    "searched_against_unsearched<owner::game>": "A restore with the search, against one without",
+    "searched_against_unsearched<owner::script>": "The same if a script owns the new block",
     "tick_inside_against_outside<load::busy>": "A tick of loops in a world, against outside",
     "tick_inside_against_outside<load::churn>": "The same of short scripts",
     "tick_inside_against_outside<load::sleep>": "The same of sleepers",
