@@ -5,6 +5,7 @@
 // any world, and an exception inside the world that throws it. Where a runtime does not allow that, it does
 // nothing.
 
+#include <coframe/detail/memory/kept_error.hpp>
 #include <coframe/detail/rewind/allocation.hpp>
 #include <coframe/detail/support/errors.hpp>
 
@@ -74,8 +75,7 @@ __cxa_guard_abort(coframe::detail::static_guard* guard) noexcept(coframe::detail
     __atomic_store_n(is_busy_byte(guard), 0, __ATOMIC_RELEASE);
 }
 
-// Only libstdc++ frees each exception through the function that a program can replace.
-#if COFRAME_HAS_EXCEPTIONS && defined(__GLIBCXX__) && !defined(__APPLE__) && !defined(__arm__)
+#if COFRAME_HAS_EXCEPTIONS && COFRAME_DETAIL_WORLDS_HOLD_EXCEPTIONS
 
 extern "C" void* __cxa_allocate_exception(std::size_t thrown_size) noexcept {
     using namespace coframe::detail;

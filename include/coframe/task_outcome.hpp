@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coframe/detail/memory/kept_error.hpp>
 #include <coframe/script_state.hpp>
 
 #include <exception>
@@ -12,14 +13,14 @@ template <class T = void>
 struct task_outcome {
     script_state state = script_state::abandoned; ///< Finished, failed or abandoned.
     std::optional<T> value = {};                  ///< Empty unless it finished.
-    std::exception_ptr error = {};                ///< Null unless it failed.
+    detail::given_error error = {};               ///< An exception_ptr, null unless it failed.
 };
 
 /// The same for a wait with no result.
 template <>
 struct task_outcome<void> {
     script_state state = script_state::abandoned; ///< Finished, failed or abandoned.
-    std::exception_ptr error = {};                ///< Null unless it failed.
+    detail::given_error error = {};               ///< An exception_ptr, null unless it failed.
 };
 
 } // namespace coframe

@@ -397,7 +397,7 @@ def show_scope(owner: gdb.Value) -> str:
 
 def show_scheduler(scheduler: gdb.Value) -> str:
     scope = scheduler["home_"]["ref_"]["object_"]
-    return f"scheduler in frame {int(scope['core']['frame'])}, {counted(int(scope['size']), 'script')}"
+    return f"scheduler in frame {int(scheduler['engine_']['frame'])}, {counted(int(scope['size']), 'script')}"
 
 
 def show_frames(frames: gdb.Value) -> str:

@@ -206,16 +206,16 @@ TEST_CASE("a failure in a handle survives restores, and can be read from outside
     check_three_times(world, looked, std::string{long_text} + long_text);
 }
 
-TEST_CASE("an outcome's failure survives restores, or else they are refused") {
+TEST_CASE("an outcome's failure survives restores, which are refused without rewind_runtime.hpp") {
     rewindable<road> world{one_mebibyte};
     const auto look_later = [](road& game) -> task<> {
         const task_outcome<> outcome = co_await outcome_of(game.crash());
         co_await frames(2);
-        game.seen = message_of<cart_error>(outcome.error);
+        game.seen = message_of<std::out_of_range>(outcome.error);
     };
     world.with([&](road& game) { game.scripts.spawn(look_later(game)); });
     tick(world, 2);
-    if (exceptions_lie_inside)
+    if (exceptions_lie_inside || !std::is_same_v<decltype(task_outcome<>::error), std::exception_ptr>)
         check_three_times(world, [&] { return tick(world), world.get().seen; }, long_text);
     else
         CHECK(mentions(thrown_by<std::logic_error>([&] { do_and_undo(world, &road::churn); }), "would lose"));
@@ -280,12 +280,17 @@ TEST_CASE(
     CHECK(world.used() <= early + 2000);
 }
 
-TEST_CASE("an algorithm that can do without its buffer does so in a full world") {
-    rewindable<std::vector<int>> world{rewind_options{.capacity = 65'536}, 14'000U};
-    world.with([](std::vector<int>& numbers) {
-        int next = 0;
-        for (int& number : numbers) number = --next;
-        std::stable_sort(numbers.begin(), numbers.end());
-    });
-    CHECK(std::is_sorted(world.get().begin(), world.get().end()));
+// Algorithms such as std::stable_sort ask for their buffer in this way, and can do without it.
+TEST_CASE("the nothrow operator new gives null in a full world, and the world's memory otherwise") {
+    rewindable<int> world{one_mebibyte};
+    const auto used_with = [&](std::size_t size) {
+        return world.with([&](int&) {
+            void* buffer = ::operator new(size, std::nothrow);
+            const std::size_t used = buffer ? world.used() : 0;
+            ::operator delete(buffer);
+            return used;
+        });
+    };
+    CHECK(used_with(2'000'000) == 0);
+    CHECK(used_with(500'000) > 500'000);
 }
