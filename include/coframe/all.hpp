@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coframe/detail/support/one_copy.hpp>
 #include <coframe/detail/waits/all_join.hpp>
 #include <coframe/task.hpp>
 
@@ -14,7 +15,7 @@ namespace coframe {
 /// their results, with std::monostate for void. If one throws or is abandoned, the others are cancelled
 /// first. Cancelling it cancels them, right to left.
 template <class First, class... Rest>
-auto all(First&& first, Rest&&... rest) {
+COFRAME_DETAIL_ONE_COPY auto all(First&& first, Rest&&... rest) {
     return detail::hide(
         "all", detail::run_all(as_task(std::forward<First>(first)), as_task(std::forward<Rest>(rest))...));
 }

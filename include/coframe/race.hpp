@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coframe/detail/support/one_copy.hpp>
 #include <coframe/detail/waits/race_join.hpp>
 #include <coframe/task.hpp>
 #include <coframe/waits.hpp>
@@ -32,7 +33,7 @@ struct race_result<void> {
 /// A task that ends with the first of its arguments to end. It gives a variant whose index() is the
 /// winner's, with std::monostate for void. An abandoned branch drops out, unless it is the last.
 template <class First, class... Rest>
-auto race(First&& first, Rest&&... rest) {
+COFRAME_DETAIL_ONE_COPY auto race(First&& first, Rest&&... rest) {
     return detail::hide(
         "race", detail::run_race(as_task(std::forward<First>(first)), as_task(std::forward<Rest>(rest))...));
 }
@@ -59,7 +60,7 @@ auto with_timeout(A&& work, length limit) {
 /// A task that gives the result of `work`, with companions that live no longer than it does. A companion
 /// may end or be abandoned earlier; an exception from one ends the whole.
 template <class A, class... Companions>
-auto alongside(A&& work, Companions&&... companions) {
+COFRAME_DETAIL_ONE_COPY auto alongside(A&& work, Companions&&... companions) {
     return detail::hide("alongside", detail::run_alongside(as_task(std::forward<A>(work)),
                                                            as_task(std::forward<Companions>(companions))...));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <coframe/animate.hpp>
+#include <coframe/detail/support/one_copy.hpp>
 #include <coframe/detail/waits/places.hpp>
 #include <coframe/interpolate.hpp>
 
@@ -19,8 +20,8 @@ concept accessor =
 
 /// A tween for a value that may move in memory: `find` is called each time that it is needed.
 template <accessor Accessor, easing Easing = detail::easing_function>
-task<> tween(Accessor&& find, detail::accessed<Accessor> target, length time, Easing&& curve = &ease::linear,
-             detail::call_site where = {}) {
+COFRAME_DETAIL_ONE_COPY task<> tween(Accessor&& find, detail::accessed<Accessor> target, length time,
+                                     Easing&& curve = &ease::linear, detail::call_site where = {}) {
     detail::refuse_temporary_closure<Accessor>();
     detail::refuse_temporary_closure<Easing>();
     using wait = detail::tween_wait<std::decay_t<Accessor>, std::decay_t<Easing>>;

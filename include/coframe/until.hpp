@@ -17,9 +17,7 @@ concept condition = requires(std::decay_t<F>& test) { static_cast<bool>(test());
 template <condition F>
 task<> until(F&& test, detail::call_site where = {}) {
     detail::refuse_temporary_closure<F>();
-    return detail::hide(
-        "until", detail::run_wait<void>(detail::condition_wait<std::decay_t<F>>{std::forward<F>(test)}),
-        where);
+    return detail::run_until(detail::wait_for_condition(std::forward<F>(test)), where);
 }
 
 /// Explains the commonest slip, `until(door.open)`.

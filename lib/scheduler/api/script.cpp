@@ -21,15 +21,15 @@ COFRAME_INLINE static script* make_record(counted* result) {
     return record;
 }
 
-COFRAME_APART static script* make_named_script(std::string_view name, promise_base& body, counted* result) {
+script* make_named_script(std::string_view name, promise_base& body, counted* result) {
     const auto record = ref<script>::adopt(make_record(result));
     record->need_extras().name = text{name};
     retain(*record);
     return give_body(record.get(), body);
 }
 
-script* make_script(std::string_view name, promise_base& body, counted* result) {
-    return name.empty() ? give_body(make_record(result), body) : make_named_script(name, body, result);
+script* make_script(promise_base& body, counted* result) {
+    return give_body(make_record(result), body);
 }
 
 void close_scope_after(script& record) {

@@ -7,6 +7,31 @@
 #include <utility>
 
 namespace coframe::detail {
+namespace {
+
+COFRAME_INLINE execution& push_task(promise_base& parent, promise_base& child) noexcept {
+    execution& runtime = *parent.runtime;
+    child.start_in(parent);
+    child.parent = &parent;
+    runtime.current->leaf = &child;
+    runtime.reason = yield_reason::called;
+    return runtime;
+}
+
+COFRAME_APART execution& call_task_with_care(promise_base& parent, promise_base* child) {
+    if (!child) refuse_empty_task();
+    require_same_side(child, "a task");
+    if (!child->fits_in(parent)) refuse_deep_task();
+    return push_task(parent, *child);
+}
+
+} // namespace
+
+execution& call_task(promise_base& parent, promise_base* child) {
+    if (!child || any_world_exists() || !child->fits_in(parent)) [[unlikely]]
+        return call_task_with_care(parent, child);
+    return push_task(parent, *child);
+}
 
 void promise_base::unhandled_exception() const noexcept {
     engine& core = enter(*this);

@@ -47,15 +47,14 @@ public:
     /// For a turn that returns from its task, or leaves the lane.
     COFRAME_INLINE void add_callers(const page& current, std::size_t index) const noexcept {
         prefetch_frame(next_->entries.runners[index]);
-        const strand* soon = soon_after(current, index);
-        if (!soon) return;
-        const strand& runner = *soon;
+        if (!is_due_soon_after(current, index)) return;
+        const strand& runner = soon_after(current, index);
         if (runner.leaf->parent) return prefetch_frame(runner.leaf->parent);
         if (!is_branch(runner)) return;
         const join* siblings = static_cast<const branch&>(runner).parent;
         for (std::size_t further = 0; further < 6; further += 2) prefetch_frame(siblings, further);
-        if (const strand* sooner = soon_after(current, index - distance / 2))
-            prefetch_frame(&owner_of(*sooner));
+        if (const std::size_t earlier = index - distance / 2; is_due_soon_after(current, earlier))
+            prefetch_frame(&owner_of(soon_after(current, earlier)));
     }
 
     COFRAME_INLINE void add_second(std::size_t index) const noexcept {
@@ -69,7 +68,7 @@ public:
             prefetch_frame(next_->entries.targets[index], further);
         const page& later = page_of(current, index);
         const std::size_t soon = (index + distance) % script_table::page_size;
-        if (!soon_after(current, index) || later.kinds[soon] != lane_turn::chain) return;
+        if (!is_due_soon_after(current, index) || later.kinds[soon] != lane_turn::chain) return;
         const list<strand>& ticking = static_cast<const join*>(later.entries.targets[soon])->ticking;
         const strand* runner = ticking.front();
         for (int count = 0; count < 3 && runner; ++count, runner = ticking.after(*runner)) {
@@ -85,11 +84,13 @@ private:
         return index + distance < script_table::page_size ? current : *next_;
     }
 
-    /// Null unless that script has a turn to come in the lane, and so is alive.
-    [[nodiscard]] const strand* soon_after(const page& current, std::size_t index) const noexcept {
-        const std::size_t soon = (index + distance) % script_table::page_size;
-        const page& in = page_of(current, index);
-        return (in.due >> soon & 1) != 0 ? in.entries.runners[soon] : nullptr;
+    /// Whether that script has a turn to come in the lane, and so is alive.
+    [[nodiscard]] bool is_due_soon_after(const page& current, std::size_t index) const noexcept {
+        return (page_of(current, index).due >> (index + distance) % script_table::page_size & 1) != 0;
+    }
+
+    [[nodiscard]] const strand& soon_after(const page& current, std::size_t index) const noexcept {
+        return *page_of(current, index).entries.runners[(index + distance) % script_table::page_size];
     }
 
     const page* next_;

@@ -12,9 +12,10 @@ bool takes_scripts(const scope_state* home) noexcept {
 }
 
 COFRAME_INLINE void admit(engine& core, script& record) {
-    // The guard writes the low half of this word. The other order would stall the processor.
+    const std::uint64_t ancestors = core.guard.admit_spawn(record);
+    // These two share a word, which is then written once.
     record.began = core.frame & script::last_frame_noted;
-    core.guard.admit_spawn(record);
+    record.ancestors = ancestors & 0xf'ffffU;
 }
 
 COFRAME_INLINE void enrol(engine& core, scope_state& home, script& record) noexcept {

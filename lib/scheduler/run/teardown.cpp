@@ -155,16 +155,17 @@ void conclude(engine& core, script& record, script_state outcome) noexcept {
     record.scope = nullptr;
     record.state = outcome;
 
-    if (script_extras* extras = record.extras()) {
+    script_extras* const extras = record.extras();
+    if (extras) [[unlikely]] {
         while (waiter* joiner = extras->joiners.front()) joiner->wake();
         extras->unlink();
     }
     core.tell_of(record,
-                 [&](observer& listener, const script_info& info) { listener.on_end(info, outcome); });
+                 [outcome](observer& listener, const script_info& info) { listener.on_end(info, outcome); });
     if (outcome == script_state::failed) [[unlikely]]
         pass_failure_on(core, record);
-    if (record.extras()) {
-        if (record.extras()->closes_scope) close(core, home);
+    if (extras) [[unlikely]] {
+        if (extras->closes_scope) close(core, home);
         release_callers(record);
     }
     if (was_dying) start_restarts(core, home);

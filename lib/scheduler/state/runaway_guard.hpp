@@ -46,10 +46,11 @@ public:
 
     // These throw std::length_error past their limits.
 
-    void admit_spawn(script& record) {
+    /// Gives the script's ancestors.
+    [[nodiscard]] std::uint32_t admit_spawn(script& record) {
         if (spawn_depth != 0 || generation > 1 || spawns_overflowed_) check_spawn();
         record.round = round_;
-        record.ancestors = generation & 0xf'ffffU;
+        return generation;
     }
 
     /// `depth` is how many skips have led to it.

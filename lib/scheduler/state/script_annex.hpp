@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../support/hints.hpp"
 #include "failure_trail.hpp"
 
 #include <coframe/detail/memory/kept_error.hpp>
@@ -43,9 +44,8 @@ class script_annex {
 public:
     script_annex() noexcept = default;
     script_annex(const script_annex&) = delete;
-    ~script_annex() {
-        if (counted* parcel = lone_result()) release(*parcel);
-        delete extras();
+    COFRAME_INLINE ~script_annex() {
+        if (!empty()) dispose();
     }
 
     [[nodiscard]] bool empty() const noexcept { return word_ == 0; }
@@ -84,6 +84,11 @@ public:
 
 private:
     static constexpr std::uintptr_t is_result = 1; // the scripts in lib/debuggers know this too
+
+    void dispose() const noexcept {
+        if (counted* parcel = lone_result()) return release(*parcel);
+        delete extras();
+    }
 
     [[nodiscard]] counted* lone_result() const noexcept {
         return (word_ & is_result) != 0 ? reinterpret_cast<counted*>(word_ - is_result) : nullptr;

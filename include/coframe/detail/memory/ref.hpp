@@ -2,6 +2,7 @@
 
 #include <coframe/detail/memory/border.hpp>
 #include <coframe/detail/memory/pool.hpp>
+#include <coframe/detail/support/one_copy.hpp>
 
 #include <cstdint>
 #include <utility>
@@ -112,7 +113,7 @@ public:
 
 private:
     void count(int change) const noexcept {
-        if (ref_ && any_world_exists()) [[unlikely]]
+        if (any_world_exists() && ref_) [[unlikely]]
             count_ref_across(this, ref_.get(), change);
     }
 
@@ -139,10 +140,8 @@ public:
     [[nodiscard]] T* peek() const noexcept { return object_.get(); }
 
     [[nodiscard]] const ref<T>& get() const {
-        if (!object_) {
-            require_same_side(this, "a signal");
-            object_ = ref<T>{new T};
-        }
+        if (!object_) [[unlikely]]
+            make();
         return object_;
     }
 
@@ -152,6 +151,11 @@ public:
     }
 
 private:
+    COFRAME_DETAIL_ONE_COPY void make() const {
+        require_same_side(this, "a signal");
+        object_ = ref<T>{new T};
+    }
+
     mutable user_ref<T> object_;
 };
 

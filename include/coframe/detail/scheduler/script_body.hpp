@@ -120,7 +120,8 @@ auto make_body(Body&& body, Args&&... args) {
 
 /// A record with one count on it, which the caller adopts. If it returns, the script owns the task's frame.
 /// `result` may be null.
-[[nodiscard]] script* make_script(std::string_view name, promise_base& body, counted* result);
+[[nodiscard]] script* make_script(promise_base& body, counted* result);
+[[nodiscard]] script* make_named_script(std::string_view name, promise_base& body, counted* result);
 
 /// A script that is in no scheduler yet.
 template <class T>
@@ -137,8 +138,9 @@ new_script<T> script_from(std::string_view name, task<T> body) {
         result = ref<counted>{new parcel<result_slot<T>>};
         slot = &parcel<result_slot<T>>::in(*result);
     }
-    new_script<T> made{
-        ref<script>::adopt(make_script(name, task_access::promise_of_new(body), result.get()))};
+    promise_base& first = task_access::promise_of_new(body);
+    new_script<T> made{ref<script>::adopt(name.empty() ? make_script(first, result.get())
+                                                       : make_named_script(name, first, result.get()))};
     task_access::release(body, slot);
     return made;
 }

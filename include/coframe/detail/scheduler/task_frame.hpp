@@ -54,6 +54,10 @@ struct promise final : returning<T> {
 
 [[noreturn]] void refuse_empty_task();
 
+/// Makes `child` the running strand's innermost task, which starts when `parent` has suspended. It refuses
+/// what task_access::promise_of() does, and a child that would be too deep.
+execution& call_task(promise_base& parent, promise_base* child);
+
 struct task_access {
     /// Throws std::logic_error for a task that is empty, or across the border of a rewindable world.
     template <class T>
@@ -61,6 +65,11 @@ struct task_access {
         if (!work.promise_) refuse_empty_task();
         require_same_side(work.promise_, "a task");
         return *work.promise_;
+    }
+
+    template <class T>
+    static promise_base* promise_or_null(const task<T>& work) noexcept {
+        return work.promise_;
     }
 
     /// For a task that has just been made.
@@ -85,15 +94,9 @@ public:
 
     bool suspend(promise_base& parent) {
         task<T>& work = *child_;
-        promise_base& child = task_access::promise_of(work);
-        if (!child.fits_in(parent)) refuse_deep_task();
-        execution& runtime = *parent.runtime;
-        child.start_in(parent);
-        child.parent = &parent;
+        execution& runtime = call_task(parent, task_access::promise_or_null(work));
         task_access::release(work, &result_);
         runtime_ = &runtime;
-        runtime.current->leaf = &child;
-        runtime.reason = yield_reason::called;
         return true;
     }
 

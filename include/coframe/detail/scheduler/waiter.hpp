@@ -165,6 +165,9 @@ protected:
 
     void rethrow_if_failed() const;
 
+    /// Tells the lane, from a direct_poll's call, that poll() would have said resume.
+    void end_direct_poll() const noexcept;
+
     /// Sets execution::kept, for a wait whose strand is running.
     void leave_kept(ref<counted> values) const noexcept;
 
@@ -176,8 +179,6 @@ private:
     friend struct waiter_access;
     template <class>
     friend class polled_directly;
-
-    void end_direct_poll() const noexcept;
 
     strand* strand_ = nullptr;
     bool abandoned_ = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <coframe/detail/support/one_copy.hpp>
 #include <coframe/detail/waits/tween_wait.hpp>
 
 #include <concepts>
@@ -70,7 +71,7 @@ constexpr bool is_place() {
 
 /// The task of an animation that is made from these arguments.
 template <class Wait, class... Arguments>
-task<> animation_task(const char* label, call_site where, Arguments&&... arguments) {
+COFRAME_DETAIL_ONE_COPY task<> animation_task(const char* label, call_site where, Arguments&&... arguments) {
     return detail::hide(label, detail::run_wait<void>(Wait(std::forward<Arguments>(arguments)...)), where);
 }
 
