@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <tuple>
 #include <variant>
@@ -200,6 +201,19 @@ TEST_CASE("a result of the wrong type is refused with the step's name") {
     CHECK_THAT(misfit<maybe>(json::parse("[[3000000000]]")), contains("found 3000000000"));
     CHECK_THAT(misfit<either>({4, 0}), contains("from 0 to 3, found 4"));
     CHECK_THAT(misfit<row>({true}), contains("expected an array of 7"));
+}
+
+TEST_CASE("the numbers inside any standard container must fit") {
+    CHECK_THAT(misfit<std::set<std::uint8_t>>(json::parse("[300.5]")), contains("found 300.5"));
+    using pairs = std::set<std::pair<std::int8_t, std::array<std::uint8_t, 1>>>;
+    CHECK_THAT(misfit<pairs>(json::parse("[[1, [300]]]")), contains("found 300"));
+    CHECK(comes_back(pairs{{1, {255}}}));
+}
+
+TEST_CASE("an ordered_json comes back in its order") {
+    const auto value =
+        nlohmann::ordered_json::parse(R"({"z": [{"b": 1, "a": {}}], "a": {"x": [], "y": 2.5}})");
+    CHECK(comes_back(value));
 }
 
 TEST_CASE("a step that has gained or lost its result is refused") {

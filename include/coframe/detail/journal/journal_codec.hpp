@@ -7,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -14,6 +15,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -52,6 +54,11 @@ void check_numbers([[maybe_unused]] const nlohmann::json& saved) {
                     saved));
     } else if constexpr (saved_number<T> && !std::is_same_v<T, bool>) {
         static_cast<void>(json_codec<T>::read(saved));
+    } else if constexpr (requires { std::tuple_size<T>::value; }) {
+        if (!saved.is_array() || saved.size() != std::tuple_size_v<T>) return;
+        [&]<std::size_t... I>(std::index_sequence<I...>) {
+            (check_numbers<std::remove_cv_t<std::tuple_element_t<I, T>>>(saved[I]), ...);
+        }(std::make_index_sequence<std::tuple_size_v<T>>{});
     } else if constexpr (requires { typename T::mapped_type; }) {
         for (const nlohmann::json& item : saved) {
             const bool is_pair = saved.is_array() && item.is_array() && item.size() == 2;
@@ -123,6 +130,38 @@ struct json_codec<T> {
             return static_cast<T>(signed_in(saved, (limits::min)(), (limits::max)()));
         else
             return static_cast<T>(unsigned_in(saved, (limits::max)()));
+    }
+};
+
+/// A save sorts the keys of an object, so one with another order lists them in a further member.
+template <std::same_as<nlohmann::ordered_json> T>
+struct json_codec<T> {
+    static constexpr const char* order_key = "coframe_order";
+
+    static nlohmann::json write(const T& value) {
+        if (!value.is_structured()) return nlohmann::json(value);
+        owned_json whole = value.is_array() ? nlohmann::json::array() : nlohmann::json::object();
+        owned_json keys = nlohmann::json::array();
+        for (const auto& item : value.items()) {
+            value.is_array() ? whole.append(write(item.value())) : whole.put(item.key(), write(item.value()));
+            if (value.is_object()) keys.append(nlohmann::json(item.key()));
+        }
+        if (value.contains(order_key)) throw std::domain_error("the key coframe_order is taken");
+        if (!std::is_sorted(keys->begin(), keys->end())) whole.put(order_key, std::move(keys));
+        return whole.take();
+    }
+
+    static T read(const nlohmann::json& saved) {
+        if (!saved.is_structured()) return T(saved);
+        T whole = saved.is_array() ? T::array() : T::object();
+        if (saved.contains(order_key))
+            for (const nlohmann::json& key : array_in(saved[order_key], 0, SIZE_MAX))
+                if (saved.contains(key.get<std::string>())) whole[key.get<std::string>()] = nullptr;
+        for (const auto& item : saved.items()) {
+            if (saved.is_array()) whole.push_back(read(item.value()));
+            if (saved.is_object() && item.key() != order_key) whole[item.key()] = read(item.value());
+        }
+        return whole;
     }
 };
 
