@@ -39,7 +39,8 @@ void step_at_each_level(State& state) {
         coframe::scheduler scripts;
         scripts.on_error([](const coframe::script_failure&) {}); // so long a journal is warned of
         coframe::saved_scripts saves{scripts};
-        saves.define("lap", [&](journal& j) { return lap(j, state.range(), reached); });
+        saves.define("lap",
+                     [&](journal& j) { return journal::step("outer", lap(j, state.range(), reached)); });
         saves.spawn("", "lap");
         state.counters["bytes"] = static_cast<double>(measure::heap_bytes() - before);
         measure::expect(state, reached, state.range());
@@ -72,8 +73,45 @@ void replay_in_paused_scopes(State& state) {
     measure::expect(state, problems, 0);
 }
 
-const measure::entry entries[]{{{"growth", 8500, 5, 0}, "load_spaced_numbers", load_spaced_numbers},
-                               {{"growth", 1000, 1, 0}, "step_at_each_level", step_at_each_level},
-                               {{"growth", 2000, 5, 0}, "replay_in_paused_scopes", replay_in_paused_scopes}};
+void close_beside_unknown_kind(State& state) {
+    coframe::scheduler scripts;
+    coframe::saved_scripts saves{scripts};
+    saves.define("rest", rest);
+    for (std::int64_t index = 0; index <= state.range(); ++index)
+        saves.spawn("all/" + std::to_string(index), "rest");
+    json saved = saves.save();
+    saved["scripts"].back()["kind"] = "unknown";
+    for ([[maybe_unused]] auto iteration : state) {
+        state.PauseTiming();
+        measure::expect(state, std::ssize(saves.load(saved)), 1);
+        state.ResumeTiming();
+        for (std::int64_t index = 0; index < state.range(); ++index)
+            saves.close("all/" + std::to_string(index));
+    }
+    measure::expect(state, static_cast<std::int64_t>(scripts.size()), 0);
+}
+
+/// Each load comes after scripts in scopes that no earlier one has seen.
+void load_after_new_scopes(State& state) {
+    for ([[maybe_unused]] auto iteration : state) {
+        coframe::scheduler scripts;
+        coframe::saved_scripts saves{scripts};
+        saves.define("rest", rest);
+        const json saved = saves.save();
+        std::int64_t problems = 0;
+        for (std::int64_t index = 0; index < 5 * state.range(); ++index) {
+            saves.spawn("all/" + std::to_string(index), "rest");
+            if (index % 5 == 4) problems += std::ssize(saves.load(saved));
+        }
+        measure::expect(state, problems + static_cast<std::int64_t>(scripts.size()), 0);
+    }
+}
+
+const measure::entry entries[]{
+    {{"growth", 1000, 3, 0}, "close_beside_unknown_kind", close_beside_unknown_kind},
+    {{"growth", 100, 3, 0}, "load_after_new_scopes", load_after_new_scopes},
+    {{"growth", 8500, 5, 0}, "load_spaced_numbers", load_spaced_numbers},
+    {{"growth", 1000, 1, 0}, "step_at_each_level", step_at_each_level},
+    {{"growth", 2000, 5, 0}, "replay_in_paused_scopes", replay_in_paused_scopes}};
 
 } // namespace
