@@ -56,7 +56,7 @@ task<> moody(game& g) {
     co_await coframe::until([&] { return g.w.now > 4; });
     const std::optional<bool> heard = co_await journal::step("listen", coframe::with_timeout(g.answer, 1s));
     journal::once("heard", [&] { g.note(heard ? "heard" : "deaf"); });
-    co_await journal::step("moods", g.mood.run([&g](int now) { return sulk(g, now); }));
+    co_await g.mood.run([&g](int now) { return sulk(g, now); });
 }
 
 task<> smith(game& g, int number) {

@@ -114,7 +114,10 @@ record* loaded_records::claim_next(record_track& track, wait_shape shape) noexce
     const backlog* queue = backlog_of(track);
     for (record* next = queue ? queue->ahead.front() : nullptr; next; next = queue->ahead.after(*next)) {
         if (is_stale(*next)) continue;
-        if (suits(*next, shape)) return claim(next);
+        if (suits(*next, shape)) {
+            if (is_flat && next->stage == record_stage::restarts) dropped_restart = next->moment;
+            return claim(next);
+        }
         if (!next->may_be_tail && (next->name || !next->is_finished_length())) break;
     }
     return nullptr;

@@ -69,6 +69,9 @@ public:
     pooled_map<std::uint64_t, backlog> by_branch;
     std::uint64_t furthest = 0;        // the last place in the save that has been reached
     std::uint64_t latest_replayed = 0; // a moment of the save
+    /// The moment of a step that starts again, if the script has dropped its name. A flat tree has no records
+    /// of the waits that were inside it.
+    std::uint64_t dropped_restart = 0;
 
 private:
     /// Patches first, then by name, backlog and order.

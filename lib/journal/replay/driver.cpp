@@ -90,7 +90,7 @@ std::vector<replay_problem> replay_driver::judge(script_journal& script, bool ha
     const bool has_other_holds = run.loose.has_other_holds();
     run.loose.forget_save();
     replay_findings found = std::exchange(run.found, {});
-    if (std::exchange(script.had_diverged_, false)) found.new_step.reset();
+    if (std::exchange(run.had_diverged, false)) found.new_step.reset();
     if (!run.is_catching_up() && !has_ended) return problems;
 
     if (!has_ended)

@@ -155,7 +155,8 @@ bool journal_run::expects_record(const record_tree& owner) const noexcept {
 }
 
 bool journal_run::may_pass_length() noexcept {
-    if (context_->queue.has_restarted() || passed_lengths_ == most_passed_lengths) return false;
+    if (had_diverged || context_->queue.has_restarted() || passed_lengths_ == most_passed_lengths)
+        return false;
     ++passed_lengths_;
     return true;
 }

@@ -94,6 +94,8 @@ public:
     void note_unverified(const record& one) noexcept;
     void note_restart(const record& one);
 
+    /// In its save it was at a wait or mark with no record yet, which a load has reported.
+    bool had_diverged = false;
     replay_findings found;
     loose_ends loose;
     const mark_label* next_label = nullptr;

@@ -104,7 +104,12 @@ void replay_queue::run_until(phase group, std::uint64_t moment) noexcept {
 }
 
 void replay_queue::restart() noexcept {
-    new_steps_.for_each([](journal_step& step) { step.run_.note_new_step(step.track_, step.name()); });
+    new_steps_.for_each([&](journal_step& step) {
+        const std::uint64_t moment = step.owner().loaded->dropped_restart;
+        if (moment == 0) return step.run_.note_new_step(step.track_, step.name());
+        leave(step);
+        hold_at(step, {phase::restarted, moment});
+    });
     has_restarted_ = true;
     run_until(phase::unrecorded);
 }

@@ -84,7 +84,7 @@ void script_journal::open(ref<game_context> context, const journal& old) {
 void script_journal::read(ref<game_context> context, const save_field& saved, frame_rate rate,
                           event_reader& events) {
     if (const auto orphan = saved.find("stray")) orphan_.emplace(orphan->text());
-    had_diverged_ = saved.has_flag("diverged");
+    run_.had_diverged = saved.has_flag("diverged");
     run_.loose.read(saved);
     ref<record_tree> records = read_tree(saved, rate, context->rate, events);
     run_.open(std::move(context), std::move(records));
@@ -94,7 +94,7 @@ void script_journal::write(nlohmann::json& saved, const event_numbers& numbers) 
     auto& fields = saved.get_ref<nlohmann::json::object_t&>();
     if (const pooled_string* orphan = orphan_ ? &*orphan_ : run_.first_orphan())
         fields.emplace("stray", std::string_view{*orphan});
-    if (had_diverged_ || (run_.unrecorded_steps != 0 && !run_.is_catching_up()))
+    if (run_.had_diverged || (run_.unrecorded_steps != 0 && !run_.is_catching_up()))
         fields.emplace("diverged", true);
     run_.loose.write(fields, run_.is_catching_up());
     write_tree(run_.records(), numbers, saved);

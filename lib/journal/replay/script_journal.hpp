@@ -60,9 +60,7 @@ private:
 
     journal_run run_;
     journal argument_;
-    // As loaded.
-    std::optional<pooled_string> orphan_;
-    bool had_diverged_ = false; // it was at a new step, which a load has reported
+    std::optional<pooled_string> orphan_; // as loaded
 };
 
 } // namespace coframe::detail
