@@ -988,6 +988,25 @@ TEST_CASE("a local that an animation's function has set is right after a load") 
     });
 }
 
+task<> fade(float& level) {
+    co_await frames(1);
+    co_await journal::step("fade", tween(level, 5.0F, 40ms));
+    float own = 0;
+    co_await tween(own, 1.0F, frames(1));
+}
+
+TEST_CASE("a local that a tween inside a step has set is right after a load") {
+    const auto code = [](game& g) -> task<> {
+        float a = 0;
+        float b = 0;
+        co_await journal::step("scene", fade(a));
+        co_await with_timeout(journal::step("cut", tween(b, 8.0F, frames(8))), frames(2));
+        co_await frames(3);
+        g.note(show(a) + " " + show(b));
+    };
+    CHECK(exact(code, {}, 12) == "5 2@10 ");
+}
+
 TEST_CASE("a spring that follows its target goes on") {
     const auto code = [](game& g) -> task<> {
         co_await tween_spring(g.w.x, [&] { return static_cast<float>(std::min(g.w.now, 6)); },

@@ -81,6 +81,10 @@ public:
     void note_asset(record& one) noexcept { with_assets_.push_back(one); }
     void note_end(record& one) noexcept;
 
+    /// Instead of that, for a step that a replay has to run again. A save has it as one that is under way,
+    /// and began with that credit.
+    void leave_unfolded(record& step, frame_time credit) noexcept;
+
     /// Destroys a record with all that is under it, at any depth.
     void forget(record& one) noexcept;
 
@@ -113,7 +117,9 @@ public:
 
     tree_mode mode = tree_mode::exact;
     call_site unsaved_wait{nullptr, 0};  // what has made it start over
-    const promise_base* frame = nullptr; // the step's coroutine, until its first wait
+    const promise_base* frame = nullptr; // the step's coroutine; it is only compared
+    bool is_untouched = false;           // it has had no wait, mark or lap yet
+    bool sets_outer_local = false;       // a tween in it does, so it stays when its step ends
     bool starts_again = false;           // from a save, until its first wait
     type_finder types = nullptr;         // those in the step's result
     std::size_t steps_here = 0;          // that the script has come to and not left, but for calls

@@ -25,7 +25,8 @@ const char* find_misplacement(const record_tree& owner, const record& one, recor
     if (place.fork && place.fork->place != record::standing::reached)
         return "its combinator has not been reached";
     if (one.serial > owner.last_serial()) return "its serial is from the future";
-    if ((one.running != nullptr) != (!one.has_ended() && !one.branches))
+    const bool is_unfolded = one.inner && one.inner->sets_outer_local;
+    if (!is_unfolded && (one.running != nullptr) != (!one.has_ended() && !one.branches))
         return "a record has a step just while it is under way";
     const record* before = one.home->records.before(one);
     if (before && before->serial >= one.serial) return "the serials of its track do not rise";

@@ -52,8 +52,12 @@ private:
         json_port port{value_port::mode::locate, types_};
         // An accessor that throws does so again in the tween's own turn.
         static_cast<void>(exception_from([&] { wait_->carry(port); }));
-        if (port.place) is_local_ = is_local(runner_, port.place);
         has_looked_ = true;
+        if (!port.place || !is_local(runner_, port.place)) return;
+        is_local_ = true;
+        for (record_tree* step = &owner(); step->outer && !is_local(runner_, port.place, step->frame);
+             step = step->outer->home->owner)
+            step->sets_outer_local = true;
     }
 
     /// Runs some of the animation's own code, in which marks need no record.
@@ -103,6 +107,7 @@ private:
         json_port port{*saved.details, types_};
         port.is_over = true;
         port.run(role("local"), [&](value_port& from) { wait_->carry(from); });
+        find_place();
     }
 
     void replay(const record& saved, std::uint32_t) override {

@@ -70,7 +70,7 @@ record_track& journal_run::base_track_of(const strand& runner) {
 
 ref<fork_run> journal_run::begin_fork(record_track& track, const strand& forker) {
     record_tree& owner = *track.owner;
-    owner.frame = nullptr;
+    owner.is_untouched = false;
     if (owner.mode != tree_mode::exact) return ref<fork_run>{new fork_run{owner, nullptr}};
     record* fork = owner.loaded ? owner.loaded->claim_next(track, {record_kind::branches}) : nullptr;
     if (fork)

@@ -14,7 +14,7 @@ named_step* named_step::begin_in(strand& runner, const mark_label& label) {
     if (run.is_in_callback(runner)) return nullptr;
     record_track& base = run.base_track_of(runner);
     record_tree& owner = *base.innermost->owner;
-    owner.frame = nullptr;
+    owner.is_untouched = false;
     if (owner.mode == tree_mode::restartable) return nullptr;
     journal_run::admit_mark(owner);
     return new named_step{run, runner, base, label};
@@ -134,6 +134,7 @@ void named_step::begin_work() {
         record_tree& inner = *record_->inner;
         inner.mode = kind_ == record_kind::restartable ? tree_mode::restartable : tree_mode::exact;
         inner.frame = frame_;
+        inner.is_untouched = true;
         inner.starts_again = starts_again;
         inner.types = label_->types;
         base_.innermost = &inner.root;

@@ -74,14 +74,14 @@ const promise_base* users_task(const strand& runner) noexcept {
     return runner.leaf && !runner.leaf->is_hidden ? runner.leaf : nullptr;
 }
 
-bool is_local(const strand& runner, const void* address) noexcept {
+bool is_local(const strand& runner, const void* address, const promise_base* outermost) noexcept {
     bool is_found = false;
     for_each_task(runner, most_tasks_for_locals, [&](promise_base& task) {
         const std::span<const char> frame = frame_of(task);
         is_found =
             reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(frame.data()) <
             frame.size();
-        return !is_found;
+        return !is_found && &task != outermost;
     });
     return is_found;
 }

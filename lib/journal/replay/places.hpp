@@ -26,8 +26,9 @@ namespace coframe::detail {
 /// The innermost task that is the user's own, if the strand itself has one.
 [[nodiscard]] const promise_base* users_task(const strand& runner) noexcept;
 
-/// Whether the address lies in one of the script's frames.
-[[nodiscard]] bool is_local(const strand& runner, const void* address) noexcept;
+/// Whether the address lies in one of the script's frames, or with `outermost` in one up to that task's.
+[[nodiscard]] bool is_local(const strand& runner, const void* address,
+                            const promise_base* outermost = nullptr) noexcept;
 
 /// Sums up the bytes of a function object, and of the user's frames. It tells whether a local has changed.
 [[nodiscard]] std::uint64_t sum_of_locals(const strand& runner, const void* function,

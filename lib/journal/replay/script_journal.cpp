@@ -116,8 +116,8 @@ promise_base* script_journal::on_wait(strand& runner, wait_sort sort, waiter* wa
     const mark_label* label = std::exchange(run_.next_label, nullptr);
     record_track& track = run_.track_of(runner);
     record_tree& owner = *track.owner;
-    const bool is_whole = owner.frame && is_whole_step(owner, runner);
-    owner.frame = nullptr;
+    const bool is_whole = owner.is_untouched && is_whole_step(owner, runner);
+    owner.is_untouched = false;
     owner.starts_again = owner.starts_again && is_whole;
     if (label) journal_run::admit_mark(owner);
 
@@ -175,7 +175,7 @@ void script_journal::on_hold(strand& runner, counted* claim) noexcept {
 void script_journal::on_lap(strand& runner, const lap_start& lap) {
     record_track& track = run_.track_of(runner);
     record_tree& owner = *track.owner;
-    owner.frame = nullptr;
+    owner.is_untouched = false;
     if (owner.mode != tree_mode::exact) return;
 
     // The loops that began after this one have ended by now.

@@ -118,6 +118,9 @@ void journal_step::take_up() {
 void journal_step::close(record_stage how) noexcept {
     if (place_ != place::outside) run_.context().queue.leave(*this);
     record& one = *std::exchange(record_, nullptr);
+    if (one.inner && one.inner->sets_outer_local && one.inner->mode == tree_mode::exact &&
+        !is_starting(runner_))
+        return owner().leave_unfolded(one, credit_);
     const bool was_answer = one.is_unnamed_answer();
     if (one.inner) run_.note_orphans(*one.inner);
     if (!one.has_ended()) one.details = std::move(final_details_);
