@@ -15,6 +15,7 @@ void loaded_records::add(record_track& track, std::uint64_t branch_number, std::
     one->queue = &queue;
     one->serial = queue.order << 32U | ++added_;
     one->place = one->was_passed ? record::standing::passed : record::standing::ahead;
+    if (one->ends_lap) queue.lap_end = one->serial;
     if (one->name) unsorted_.push_back(*one);
     list<record>& part = one->was_passed ? queue.passed : queue.ahead;
     part.push_back(*one.release());
@@ -166,14 +167,13 @@ void loaded_records::forget_passed(record_track& track, std::uint64_t after) noe
 
 void loaded_records::forget_tail(record_track& track, bool has_new_value) noexcept {
     const backlog* queue = backlog_of(track);
-    // Release 1.1 also flagged the lap that follows a checkpoint at its start.
-    if (!queue || (is_flat && !has_new_value)) return;
-    const record* end = has_new_value ? queue->ahead.front() : nullptr;
-    while (end && !end->ends_lap) end = queue->ahead.after(*end);
-    const std::uint64_t last = end ? end->serial : 0;
-    queue->ahead.for_each([&](record& one) {
-        if (one.may_be_tail || one.serial <= last) track.owner->forget(one);
-    });
+    // A checkpoint with the old value may come before the saved lap. Release 1.1 does not say whether it
+    // does.
+    if (!queue || (!has_new_value && (is_flat || queue->lap_end != 0))) return;
+    for (const list<record>* part : {&queue->ahead, &queue->passed})
+        part->for_each([&](record& one) {
+            if (one.may_be_tail || one.serial <= queue->lap_end) track.owner->forget(one);
+        });
 }
 
 } // namespace coframe::detail

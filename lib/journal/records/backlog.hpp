@@ -18,7 +18,8 @@ struct backlog : pooled {
     list<record> claimed; // by steps that are held back
     list<record> ahead;
     list<record> passed;
-    std::uint64_t order = 0; // among its tree's
+    std::uint64_t order = 0;   // among its tree's
+    std::uint64_t lap_end = 0; // the serial of the record that ends a lap, if any does
 };
 
 /// What a wait with no name asks of a record.

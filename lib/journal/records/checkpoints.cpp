@@ -4,6 +4,8 @@
 
 #include <coframe/assert.hpp>
 
+#include <algorithm>
+
 namespace coframe::detail {
 namespace {
 
@@ -38,9 +40,10 @@ struct record_span {
         find([&](record& one) { return visit(one), false; });
     }
 
-    [[nodiscard]] bool has_after(const record& one) const noexcept {
-        const record* next = track.records.after(one);
-        return next && next->serial <= last;
+    [[nodiscard]] record* back() const noexcept {
+        record* one = track.records.back();
+        while (one && one->serial > last) one = track.records.before(*one);
+        return one && one->serial > after ? one : nullptr;
     }
 
     [[nodiscard]] std::uint64_t count_waits_at(std::uint32_t hash) const noexcept {
@@ -50,11 +53,12 @@ struct record_span {
         return count;
     }
 
-    /// The first of those with the lowest line that is known.
-    [[nodiscard]] const record* topmost() const noexcept {
+    /// The first whose line is known and less than `bound`, or else the first of those with the lowest.
+    [[nodiscard]] const record* topmost(int bound) const noexcept {
         const record* top = nullptr;
-        for_each([&](const record& one) {
+        find([&](const record& one) {
             if (one.site.line != 0 && (!top || one.site.line < top->site.line)) top = &one;
+            return top && top->site.line < bound;
         });
         return top;
     }
@@ -69,7 +73,8 @@ class lap_border {
 public:
     /// `is_this_laps` says that the value of a checkpoint is that of its own lap.
     lap_border(record_span between, int checkpoint_line, bool is_this_laps) noexcept
-        : between_(between), head_(*between.track.head), top_(between.topmost()), // NOLINT(*-optional-access)
+        : between_(between), head_(*between.track.head),
+          top_(between.topmost(checkpoint_line)), // NOLINT(*-optional-access)
           checkpoint_line_(checkpoint_line), is_this_laps_(is_this_laps) {}
 
     /// Gives the records that are to stay though they may be of the tail. Those before them surely are. It
@@ -77,7 +82,7 @@ public:
     [[nodiscard]] std::optional<record_span> find_unsure() noexcept {
         if (is_this_laps_ && is_above_checkpoint(top_)) return std::nullopt;
         const record* sure = head_.is_blank() ? nullptr : find_sure_head();
-        if (!sure && !head_.is_blank()) return std::nullopt;
+        if (!head_.is_blank() && (!sure || may_begin_elsewhere(*sure))) return std::nullopt;
 
         const std::uint64_t last = sure ? sure->serial - 1 : between_.last;
         std::uint64_t after = last;
@@ -100,6 +105,12 @@ public:
         for (std::size_t index = 0; index < starts; ++index)
             if (is_mistakable(*starts_.at(index), after)) return std::nullopt;
         return record_span{between_.track, after, last};
+    }
+
+    /// Whether a replay may come to its checkpoint before the records that stay. A checkpoint above a wait of
+    /// the first head may be in the loop's header, or one that the first lap has left out.
+    [[nodiscard]] bool may_all_be_tail() const noexcept {
+        return !is_this_laps_ && (head_.is_blank() || head_.last_line >= checkpoint_line_);
     }
 
 private:
@@ -127,6 +138,28 @@ private:
         if (between_.count_waits_at(head_.hash) != head_.count) return nullptr;
         return between_.find(
             [&](const record& one) { return !is_effect(one) && one.site.hash == head_.hash; });
+    }
+
+    /// Looks for the signs of laps that have had no checkpoint.
+    [[nodiscard]] bool may_begin_elsewhere(const record& sure) const noexcept {
+        const record_span before{between_.track, between_.after, sure.serial - 1};
+        const record* tail = before.find([&](const record& one) { return is_surely_tail(one, &sure); });
+        const auto is_again = [&](const record& one) {
+            return &one != tail && one.site.hash == tail->site.hash;
+        };
+        if (tail && before.find(is_again)) return true;
+        if (!may_all_be_tail()) return false;
+        // The last effects may be the whole head. It does no harm if one takes a namesake with the same
+        // result.
+        const record* last = between_.back();
+        for (std::size_t left = starts_.size(); left != 0 && last != &sure && is_effect(*last); --left) {
+            const record* first = between_.find([&](const record& one) { return one.name == last->name; });
+            if (first->result.has_value() != last->result.has_value() || first->error || last->error ||
+                (first->result && **first->result != **last->result))
+                return true;
+            last = between_.track.records.before(*last);
+        }
+        return false;
     }
 
     /// For a loop whose first checkpoint came before any wait. It may begin its lap, or have ended an empty
@@ -215,6 +248,7 @@ void checkpoint_loop::note_heads(record_track& track, bool may_forget) const noe
             is_leading = is_leading && is_effect(one) && one.name && one.site.line == 0;
             if (is_leading) head.effects_end = one.serial;
             if (head.source_line == 0) head.source_line = one.site.line;
+            head.last_line = std::max(head.last_line, one.site.line);
             if (head.count != 0 || is_effect(one)) return;
             head.hash = one.site.hash;
             head.count = records.count_waits_at(head.hash);
@@ -249,9 +283,11 @@ bool checkpoint_loop::forget_before_head(checkpoint& from, checkpoint& to) noexc
         return false;
 
     const bool is_this_laps = values_ == value_of::this_lap;
-    const std::optional<record_span> unsure =
-        lap_border{{*track, from.serial, to.serial}, from.where.source_line, is_this_laps}.find_unsure();
-    if (!unsure || !lets_branches_begin(*track, track->first_after(unsure->last)) ||
+    lap_border border{{*track, from.serial, to.serial}, from.where.source_line, is_this_laps};
+    const std::optional<record_span> unsure = border.find_unsure();
+    const bool may_drop_all = border.may_all_be_tail() && to.where.track == track;
+    if (!unsure ||
+        !lets_branches_begin(*track, track->first_after(may_drop_all ? to.serial : unsure->last)) ||
         track->owner->find_live_asset(*track, start_, unsure->last))
         return false;
 
@@ -268,9 +304,8 @@ bool checkpoint_loop::forget_before_head(checkpoint& from, checkpoint& to) noexc
         if (find_namesake(one, staying)) track->owner->forget(one);
     });
     unsure->for_each([](record& one) { one.may_be_tail = true; });
-    // A checkpoint above the first wait may be in the loop's header, or one that the first lap has left out.
-    if (head.source_line > from.where.source_line && !is_this_laps)
-        staying.for_each([&](record& one) { one.ends_lap = !staying.has_after(one); });
+    if (record* end = staying.back(); end && border.may_all_be_tail())
+        end->ends_lap = !head.is_blank() || *from.value != *to.value;
     keep(*track, std::move(is_this_laps ? to.value : from.value), head.effects_end, unsure->after);
     return true;
 }

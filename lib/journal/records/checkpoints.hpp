@@ -20,6 +20,7 @@ struct promise_base;
 /// What one track had recorded when the first checkpoint within it came.
 struct first_head {
     int source_line = 0;           // the first that is known
+    int last_line = 0;             // the highest
     std::uint32_t hash = 0;        // of the site of its first wait
     std::uint64_t count = 0;       // of the waits with that site
     std::uint64_t effects_end = 0; // the serial of the last effect that may stand before the loop

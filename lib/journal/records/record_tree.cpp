@@ -19,11 +19,6 @@ record* sole_in(const list<record>& records) noexcept {
     return first && first == records.back() && !first->name && !first->branches ? first : nullptr;
 }
 
-/// For a record, if any, that suspends the strand in a replay. So do the combinators around it.
-void note_held(record* one) noexcept {
-    for (; one && !one->is_held_in_replay; one = one->home->fork) one->is_held_in_replay = true;
-}
-
 /// Whether `next`, which has just finished, is one more of the run that `run` stands for.
 bool continues(const record& run, const record& next) noexcept {
     if (run.kind != next.kind || run.name || next.name || run.stage != record_stage::finished || run.error)
@@ -103,7 +98,9 @@ void record_tree::reach(record_track& track, record& claimed, bool is_in_replay)
 
 void record_tree::note_end(record& one) noexcept {
     COFRAME_ASSERT(one.has_ended() && !one.running);
-    if (one.is_held_in_replay) note_held(one.home->fork);
+    if (one.is_held_in_replay)
+        for (record* fork = one.home->fork; fork && !fork->is_held_in_replay; fork = fork->home->fork)
+            fork->is_held_in_replay = true;
     record* run = one.home->records.before(one);
     if (one.stage != record_stage::finished || !run || !continues(*run, one)) return;
     if (run->count++ == 1) run->first_moment = run->moment;
@@ -118,7 +115,6 @@ void record_tree::leave_unfolded(record& step, frame_time credit) noexcept {
     static_cast<record_state&>(step) = {};
     step.credit = credit;
     step.running = nullptr;
-    note_held(&step);
 }
 
 void record_tree::forget(record& one) noexcept {

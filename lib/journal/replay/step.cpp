@@ -131,8 +131,9 @@ void journal_step::close(record_stage how) noexcept {
     one.running = nullptr;
     one.moment = run_.next_moment();
     one.is_prompt = how == record_stage::finished && !is_at_once_ && is_starting(runner_);
-    one.is_held_in_replay =
-        !one.is_prompt && !is_at_once_ && kind_ != record_kind::call && kind_ != record_kind::once;
+    // A loser may have lost before the strand around its race was suspended.
+    one.is_held_in_replay = how == record_stage::finished && !one.is_prompt && !is_at_once_ &&
+                            kind_ != record_kind::call && kind_ != record_kind::once;
     owner().note_end(one);
 }
 
