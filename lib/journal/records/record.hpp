@@ -83,6 +83,9 @@ class record_source {
 public:
     virtual void describe_state(record_state& now) const = 0;
 
+    /// Whether the state of its record's asset still matters to it.
+    [[nodiscard]] virtual bool needs_asset() const noexcept { return true; }
+
     /// Its record is about to be destroyed.
     virtual void lose_record() noexcept = 0;
 

@@ -30,6 +30,10 @@ public:
         now.details.put("phase", nlohmann::json(view_of(*callee.home).phase));
     }
 
+    [[nodiscard]] bool needs_asset() const noexcept override {
+        return view_of(call().target()).home != nullptr;
+    }
+
 private:
     [[nodiscard]] call_wait& call() const noexcept { return static_cast<call_wait&>(*wait_); }
     [[nodiscard]] bool can_throw() const noexcept override { return true; }

@@ -18,7 +18,7 @@ const char* explain(record_asset::sort what) noexcept {
 }
 
 bool is_as_saved(const record& one, bool are_scopes_right) {
-    if (!one.asset || !one.asset_state) return true;
+    if (!one.asset || !one.asset_state || (one.running && !one.running->needs_asset())) return true;
     if (one.asset->what() == record_asset::sort::scope && !are_scopes_right) return true; // said already
     return *one.asset->describe() == **one.asset_state;
 }
