@@ -35,8 +35,7 @@ bool named_step::suspend(promise_base& caller) {
     claim_named();
     // A patch in a branch of a flat tree waits like any step. Its branch may be one that never started, and
     // must neither win now nor take another's record.
-    if (kind_ == record_kind::patched && !record_ && owner().loaded &&
-        !(track_.fork && owner().loaded->is_flat)) {
+    if (kind_ == record_kind::patched && !record_ && owner().loaded && !may_never_have_begun()) {
         record_ = owner().loaded->claim_anywhere(track_, name(), true);
         if (!record_) return false;
     }
@@ -53,10 +52,7 @@ bool named_step::arrive_at_once(call_site where) {
         if (runner_.leaf == owner().loop.frame) site_.line = 0;
         site_.hash = mixed(static_cast<std::uint32_t>(where.line), std::hash<std::string_view>{}(name()));
     }
-    claim_named();
-    if (!record_ && owner().loaded) record_ = owner().loaded->claim_anywhere(track_, name(), false);
-    if (record_ && record_->has_ended() && !has_outcome()) owner().forget(*std::exchange(record_, nullptr));
-    if (!record_ && run_.expects_record(owner())) run_.note_new_step(track_, name());
+    claim_at_once();
     return resume();
 }
 
@@ -175,8 +171,10 @@ void named_step::describe_state(record_state& now) const {
 replay_rank named_step::rank() const noexcept {
     const bool drops_inner = record_->inner && kind_ != record_kind::step && !record_->inner->sole_loaded();
     if (drops_inner) return {replay_rank::phase::restarted, record_->moment};
-    // The wait that it moves inside is held back in its own right.
-    if (record_->kind > record_kind::patched && !record_->has_ended()) return {replay_rank::phase::replayed};
+    // The wait that it moves inside is held back in its own right. In a flat tree the record may be a later
+    // wait's, and this step in a branch that never began.
+    if (record_->kind > record_kind::patched && !record_->has_ended() && !may_never_have_begun())
+        return {replay_rank::phase::replayed};
     return journal_step::rank();
 }
 

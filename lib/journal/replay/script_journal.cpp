@@ -23,14 +23,12 @@ public:
 
     /// Gives its record, which is as it was loaded if it has an outcome.
     record& arrive() {
-        if (label_) claim_named();
-        if (label_ && !record_ && owner().loaded)
-            record_ = owner().loaded->claim_anywhere(track_, name(), false);
-        if (!label_ && owner().loaded)
+        if (label_)
+            claim_at_once();
+        else if (owner().loaded)
             record_ = owner().loaded->claim_next(track_, {kind_, kind_ == record_kind::state});
         if (record_ && record_->kind != kind_) refuse_kind();
         if (record_ && !has_outcome()) owner().forget(*std::exchange(record_, nullptr));
-        if (!record_ && label_ && run_.expects_record(owner())) run_.note_new_step(track_, name());
         take_up();
         return *record_;
     }

@@ -42,6 +42,23 @@ void journal_step::claim_named() {
         record_ = owner().loaded->claim_named(track_, label_->name, kind_ == record_kind::patched);
 }
 
+void journal_step::claim_at_once() {
+    claim_named();
+    loaded_records* const loaded = owner().loaded.get();
+    if (!loaded) return;
+    if (kind_ == record_kind::subscribe && may_never_have_begun()) {
+        // It has no turn to wait for, so it must leave a later step's record alone.
+        const bool is_outside =
+            record_ && !loaded->by_branch.empty() && record_->queue == owner().root.loaded.get();
+        if (record_ && (record_->kind != kind_ || is_outside))
+            loaded->give_back(*std::exchange(record_, nullptr));
+        return;
+    }
+    if (!record_) record_ = loaded->claim_anywhere(track_, name(), false);
+    if (record_ && record_->stage > record_stage::finished) owner().forget(*std::exchange(record_, nullptr));
+    if (!record_ && run_.is_catching_up()) run_.note_new_step(track_, name());
+}
+
 bool journal_step::must_be_held() const noexcept {
     return record_ ? !record_->is_prompt : run_.expects_record(owner());
 }

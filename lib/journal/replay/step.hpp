@@ -59,8 +59,17 @@ protected:
         return record_ && record_->stage == record_stage::finished;
     }
 
+    /// Whether it is in a branch of a flat tree, which does not say if that branch had begun.
+    [[nodiscard]] bool may_never_have_begun() const noexcept {
+        return track_.fork && owner().loaded && owner().loaded->is_flat;
+    }
+
     /// Claims the record of its name on its own track.
     void claim_named();
+
+    /// For one that is never held back: claims that record on any track, and notes a new step if there is
+    /// none.
+    void claim_at_once();
 
     /// Whether it has to wait for its turn in a replay, or for the end of one.
     [[nodiscard]] bool must_be_held() const noexcept;
