@@ -529,6 +529,23 @@ TEST_CASE("no edit of dialogue repeats or loses an effect") {
         }
 }
 
+template <int Edit>
+task<> named_rests(game& g) {
+    for (int lap = 0; lap < 2; ++lap) {
+        if (Edit == 1) co_await say(g, "A new line.");
+        co_await journal::wait("rest", frames(2));
+        if (Edit == 1) co_await frames(4);
+        co_await journal::step("nap", frames(2));
+        journal::once("pay", [&] { g.w.gold += 100; });
+    }
+    co_await frames(20);
+    g.note("end");
+}
+
+TEST_CASE("a line that is added before a named length loads clean") {
+    CHECK(patch(named_rests<0>, named_rests<1>, 12) == "| end@28 210");
+}
+
 TEST_CASE("new and removed effects are reported") {
     for (auto code : {story<4>, story<5>, story<7>}) CHECK(has(patch(story<0>, code, 40), "diverged"));
 }

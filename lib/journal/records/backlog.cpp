@@ -43,6 +43,17 @@ record* loaded_records::claim(record* one) noexcept {
     return one;
 }
 
+bool loaded_records::claim_again(record_track& track, record& lent) noexcept {
+    lent.queue = backlog_of(track);
+    if (!lent.queue) return false;
+    lent.serial = lent.queue->order << 32U;
+    lent.is_lent = false;
+    lent.is_prompt = lent.was_passed = true; // it has had its turn, and has moved the script's place
+    lent.place = record::standing::claimed;
+    lent.queue->claimed.push_back(lent);
+    return true;
+}
+
 void loaded_records::unindex(record& one) noexcept {
     if (std::exchange(one.is_indexed, false)) sorted_.erase(&one);
     one.link<of_tree>::unlink();

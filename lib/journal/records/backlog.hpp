@@ -63,6 +63,7 @@ public:
 
     // For the tree.
     void note_reached(record& claimed, bool is_in_replay) noexcept;
+    [[nodiscard]] bool claim_again(record_track& track, record& lent) noexcept;
     void unindex(record& one) noexcept;
 
     /// It is from release 1.1 or earlier, which knew branches only by a number, and left some losers out.

@@ -96,6 +96,15 @@ void record_tree::reach(record_track& track, record& claimed, bool is_in_replay)
     if (claimed.is_unnamed_answer()) ++answers_;
 }
 
+record* record_tree::reclaim_lent(record_track& track, std::string_view name) noexcept {
+    record* one = track.records.back();
+    while (one && (!one->name || (one->is_lent && one->name != name))) one = track.records.before(*one);
+    if (!one || !one->is_lent || !loaded->claim_again(track, *one)) return nullptr;
+    --size_;
+    --marks_;
+    return one;
+}
+
 void record_tree::note_end(record& one) noexcept {
     COFRAME_ASSERT(one.has_ended() && !one.running);
     if (one.is_held_in_replay)

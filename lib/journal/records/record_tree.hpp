@@ -75,6 +75,10 @@ public:
     /// The same for one that it had claimed from a backlog.
     void reach(record_track& track, record& claimed, bool is_in_replay) noexcept;
 
+    /// A length that took a named record may have been a new one, and not that wait without its name. If the
+    /// script now comes to the name, and to no mark in between, this claims the record again.
+    [[nodiscard]] record* reclaim_lent(record_track& track, std::string_view name) noexcept;
+
     // For a reached record that has just been given its name, its answer or its asset, or that has ended.
     void note_name() noexcept { ++marks_; }
     void note_answer() noexcept { ++answers_; }

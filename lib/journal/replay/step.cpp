@@ -38,8 +38,10 @@ void journal_step::note_code_begin() const noexcept {
 }
 
 void journal_step::claim_named() {
-    if (owner().loaded)
-        record_ = owner().loaded->claim_named(track_, label_->name, kind_ == record_kind::patched);
+    if (!owner().loaded) return;
+    const bool may_be_length = kind_ == record_kind::wait || is_step(kind_);
+    if (may_be_length && run_.is_catching_up()) record_ = owner().reclaim_lent(track_, label_->name);
+    if (!record_) record_ = owner().loaded->claim_named(track_, label_->name, kind_ == record_kind::patched);
 }
 
 void journal_step::claim_at_once() {
