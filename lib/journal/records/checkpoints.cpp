@@ -167,8 +167,13 @@ private:
     [[nodiscard]] bool may_begin_lap(const record& one) const noexcept {
         if (is_beside_checkpoint(one) || !top_) return true;
         if (is_this_laps_ || is_surely_tail(one, is_above_checkpoint(top_) ? top_ : nullptr)) return false;
-        // A lap may have passed without a checkpoint.
-        return one.serial <= top_->serial || (!is_above_checkpoint(top_) && one.site.hash == top_->site.hash);
+        if (one.serial <= top_->serial || is_above_checkpoint(top_)) return one.serial <= top_->serial;
+        // A lap may have passed without a checkpoint, so the next may begin wherever the script has gone
+        // back.
+        const record* before = between_.track.records.before(one);
+        while (before != top_ && is_effect(*before)) before = between_.track.records.before(*before);
+        return one.site.line < before->site.line || one.site.hash == before->site.hash ||
+               one.site.hash == top_->site.hash;
     }
 
     /// Whether a replay that begins with `start` would take an earlier record whose serial is above `after`.
