@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <istream>
 
 namespace coframe::detail {
@@ -19,11 +18,20 @@ using nlohmann::json;
 constexpr const char* too_large = "is over the limit of 64 MiB";
 constexpr const char* too_deep = "is nested past the limit of 256 levels";
 
+constexpr std::size_t longest_number = 26;
+constexpr std::size_t longest_escape = 6;
+
+bool is_ascii(std::string_view text) noexcept {
+    unsigned bits = 0;
+    for (const char letter : text) bits |= static_cast<unsigned char>(letter);
+    return bits < 0x80;
+}
+
 /// Walks a value, and counts the bytes that it has as text without indentation. It keeps its own stack,
-/// since some platforms have little.
+/// since some platforms have little. Unless it `is_exact`, it takes the most that each part could have.
 class flaw_finder {
 public:
-    explicit flaw_finder(unsigned levels) noexcept : levels_(levels) {}
+    flaw_finder(unsigned levels, bool is_exact) noexcept : levels_(levels), is_exact_(is_exact) {}
 
     std::optional<json_flaw> search(const json& whole) {
         for (const json* value = &whole; value && !flaw_; value = flaw_ ? nullptr : next()) look_at(*value);
@@ -49,14 +57,16 @@ private:
         case json::value_t::array:
         case json::value_t::object: return open(value);
         case json::value_t::string: return add_text(*value.get_ptr<const std::string*>());
-        case json::value_t::number_unsigned: return add_digits(value.get<std::uint64_t>());
-        case json::value_t::number_integer: return add_digits(value.get<std::int64_t>());
         case json::value_t::number_float:
-            if (is_finite(value.get<double>())) return add(value.dump().size());
-            flaw_ = "has a number that is NaN or infinite";
-            return;
-        case json::value_t::boolean: return add(value.get<bool>() ? 4 : 5);
-        case json::value_t::null: return add(4);
+            if (!is_finite(*value.get_ptr<const double*>())) {
+                flaw_ = "has a number that is NaN or infinite";
+                return;
+            }
+            [[fallthrough]];
+        case json::value_t::number_unsigned:
+        case json::value_t::number_integer:
+        case json::value_t::boolean:
+        case json::value_t::null: return add(is_exact_ ? value.dump().size() : longest_number);
         default: flaw_ = "has a value that is not JSON";
         }
     }
@@ -83,16 +93,10 @@ private:
     }
 
     void add_text(const std::string& letters) {
+        if (!is_exact_ && is_ascii(letters)) return add(longest_escape * letters.size() + 2);
         const auto size = letters.size() > largest_save ? letters.size() : size_as_json(letters);
         if (size) return add(*size);
         flaw_ = "has text that is not UTF-8";
-    }
-
-    template <class Integer>
-    void add_digits(Integer number) {
-        std::array<char, 24> digits{};
-        char* const first = digits.data();
-        add(static_cast<std::size_t>(std::to_chars(first, first + digits.size(), number).ptr - first));
     }
 
     void add(std::size_t bytes) noexcept {
@@ -101,6 +105,7 @@ private:
     }
 
     unsigned levels_;
+    bool is_exact_;
     pooled_vector<level> open_;
     std::size_t bytes_ = 0;
     const char* flaw_ = nullptr;
@@ -145,7 +150,8 @@ void json_flaw::raise(const std::string& subject) const {
 }
 
 std::optional<json_flaw> find_flaw(const json& value, unsigned levels) {
-    return flaw_finder{levels}.search(value);
+    std::optional<json_flaw> flaw = flaw_finder{levels, false}.search(value);
+    return flaw && flaw->what == too_large ? flaw_finder{levels, true}.search(value) : flaw;
 }
 
 std::optional<std::size_t> size_as_json(std::string_view text) {

@@ -29,16 +29,15 @@ class step_writer {
 public:
     explicit step_writer(json::object_t& step) noexcept : step_(step) {}
 
-    json& put(const char* key, json&& value) {
-        owned_json safe{std::move(value)};
-        json& member = step_.emplace_hint(step_.end(), key, nullptr)->second;
-        member.swap(*safe);
-        return member;
+    /// For a value that has no items, and so is destroyed without allocating.
+    json& put(std::string_view key, json&& value) {
+        return step_.emplace_hint(step_.end(), key, std::move(value))->second;
     }
 
-    void put_copy(const char* key, const json& value) { put(key, owned_json{value}.take()); }
+    void put_owned(std::string_view key, owned_json value) { put(key, nullptr).swap(*value); }
+    void put_copy(std::string_view key, const json& value) { put_owned(key, owned_json{value}); }
 
-    void put_flag(const char* key, bool is_set) {
+    void put_flag(std::string_view key, bool is_set) {
         if (is_set) put(key, true);
     }
 
@@ -66,7 +65,7 @@ json* write_step(const record& one, const record_state& now, const step_numbers&
     if (numbers.own != 0 && !now.has_ended()) step.put("began", numbers.own);
     if (now.error && now.error->code != 0) step.put("code", now.error->code);
     if (one.count != 1) step.put("count", one.count);
-    if (now.credit != frame_time{} && !now.timing) step.put("credit", write_time(now.credit));
+    if (now.credit != frame_time{} && !now.timing) step.put_owned("credit", write_time(now.credit));
     if (!now.details->is_null()) step.put_copy("details", *now.details);
     step.put_flag("due", is_animation && now.stage == ready);
     if (now.has_ended()) step.put("ended", numbers.own);
@@ -76,8 +75,8 @@ json* write_step(const record& one, const record_state& now, const step_numbers&
     json* const inner = has_saved_inner(one) ? &step.put("inner", json(json::value_t::object)) : nullptr;
     step.put("kind", name_of(one.kind));
     step.put_flag("lap_end", one.ends_lap);
-    if (now.timing) step.put("left", now.timing->total ? write_time(now.timing->left) : json("never"));
-    if (is_animation && now.timing->total) step.put("length", write_time(*now.timing->total));
+    if (now.timing) step.put_owned("left", now.timing->total ? write_time(now.timing->left) : json("never"));
+    if (is_animation && now.timing->total) step.put_owned("length", write_time(*now.timing->total));
     step.put_flag("lost", now.stage == lost);
     if (one.name) step.put("name", std::string_view{*one.name});
     if (is_step(one.kind) && one.sole_wait != record_kind::once &&
@@ -98,7 +97,7 @@ json* write_step(const record& one, const record_state& now, const step_numbers&
     if (now.start != callee_start::at_once)
         step.put("start", callee_start_names[static_cast<std::size_t>(now.start)]);
     if (one.asset)
-        step.put("state", one.asset->describe().take());
+        step.put_owned("state", one.asset->describe());
     else if (one.asset_state)
         step.put_copy("state", **one.asset_state);
     step.put_flag("tail", one.may_be_tail);
