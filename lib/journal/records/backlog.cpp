@@ -5,8 +5,16 @@
 #include <coframe/assert.hpp>
 
 namespace coframe::detail {
+namespace {
 
-// A loaded record's serial has its backlog's order in the upper half, and its place in the save in the lower.
+/// A loaded record's serial has its backlog's order in the upper half, and its place in the save in the
+/// lower.
+std::uint64_t place_in_save(const record& one) noexcept {
+    return one.serial & UINT32_MAX;
+}
+
+} // namespace
+
 void loaded_records::add(record_track& track, std::uint64_t branch_number, std::unique_ptr<record> one) {
     if (branch_number == 0 && !track.loaded) track.loaded = std::make_unique<backlog>();
     backlog& queue = branch_number == 0 ? *track.loaded : by_branch[branch_number];
@@ -40,7 +48,20 @@ record* loaded_records::claim(record* one) noexcept {
     unindex(*one);
     one->place = record::standing::claimed;
     one->queue->claimed.push_back(*one);
+    if (is_flat && one->may_be_tail && !std::exchange(has_begun_lap_, true)) forget_tails_before(*one);
     return one;
+}
+
+/// In a flat tree the branches of a tail have no record around them, which would take them with it.
+void loaded_records::forget_tails_before(const record& first) noexcept {
+    record_tree& owner = *first.home->owner;
+    const auto forget_in = [&](const backlog& queue) {
+        queue.ahead.for_each([&](record& one) {
+            if (one.may_be_tail && place_in_save(one) < place_in_save(first)) owner.forget(one);
+        });
+    };
+    if (owner.root.loaded) forget_in(*owner.root.loaded);
+    for (const auto& [number, queue] : by_branch) forget_in(queue);
 }
 
 bool loaded_records::claim_again(record_track& track, record& lent) noexcept {
@@ -137,7 +158,7 @@ record* loaded_records::claim_next(record_track& track, wait_shape shape) noexce
 
 void loaded_records::note_reached(record& claimed, bool is_in_replay) noexcept {
     backlog& queue = *claimed.queue;
-    furthest = std::max(furthest, claimed.serial & UINT32_MAX);
+    furthest = std::max(furthest, place_in_save(claimed));
     if (claimed.was_passed) return;
     for (record* one = queue.ahead.front(); one && one->serial < claimed.serial; one = queue.ahead.front()) {
         if (one->may_be_tail || (one->is_finished_length() && !one->name && !claimed.name)) {
@@ -172,7 +193,7 @@ bool loaded_records::has_any_ahead(record_track& track) noexcept {
 void loaded_records::forget_passed(record_track& track, std::uint64_t after) noexcept {
     if (backlog* queue = backlog_of(track))
         queue->passed.for_each([&](record& one) {
-            if ((one.serial & UINT32_MAX) > after) track.owner->forget(one);
+            if (place_in_save(one) > after) track.owner->forget(one);
         });
 }
 

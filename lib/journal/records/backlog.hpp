@@ -95,12 +95,14 @@ private:
                                      std::uint64_t most, bool can_lose);
     [[nodiscard]] bool is_stale(const record& one) const noexcept;
     record* claim(record* one) noexcept;
+    void forget_tails_before(const record& first) noexcept;
 
     // A script mostly comes to its marks in their order. They are sorted only when it does not.
     list<record, of_tree> unsorted_;
     pooled_set<record*, by_key> sorted_;
     std::uint64_t backlogs_ = 0;
     std::uint64_t added_ = 0;
+    bool has_begun_lap_ = false;
 };
 
 } // namespace coframe::detail

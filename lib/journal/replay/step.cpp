@@ -193,7 +193,9 @@ void journal_step::leave() noexcept {
     if (!record_ && !is_held_) return;
 
     const bool goes_on = !is_cancelled_whole(runner_);
-    if (record_ && (record_->stage <= record_stage::finished || !goes_on)) {
+    const bool is_of_later_run = record_ && record_->stage == record_stage::abandoned &&
+                                 how == record_stage::lost && may_never_have_begun();
+    if (record_ && (record_->stage <= record_stage::finished || !goes_on || is_of_later_run)) {
         // A flat tree has no record of some losers, and those take a later step's for a while.
         if (!owner().loaded->is_flat) run_.note_new_step(track_, name());
         owner().loaded->give_back(*std::exchange(record_, nullptr));
