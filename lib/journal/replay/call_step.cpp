@@ -80,7 +80,10 @@ private:
         record_->become(record_stage::waiting);
         record_->is_prompt = false;
 
-        const bool suspends = wait_->start_wait(caller);
+        const bool ended_later = returns_ && record_->start == callee_start::late;
+        const bool is_running = wait_->start_wait(caller);
+        // A callee that started late had kept its caller waiting, even if it needed only one turn.
+        const bool suspends = is_running || (ended_later && waiter_access::block(*this, caller));
         const callee_view callee = view_of(call().target());
         if (!callee.has_started) record_->start = callee_start::never;
         if (callee.home) attach(*new scope_asset{*callee.home});
@@ -95,6 +98,7 @@ private:
         if (!has_entered())
             return record_ && record_->start == callee_start::never ? wait_step::release() : wake();
         if (end_doom()) cancel_callee(call().target());
+        if (runner_.wait == this) wake();
     }
 
     [[nodiscard]] bool takes_turn_when_released() const noexcept override {
