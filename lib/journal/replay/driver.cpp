@@ -43,6 +43,8 @@ std::optional<std::string> report_unreached(const record_tree& top) {
             return false;
         }
         if (!first && one.must_be_reached()) first = path_of(one);
+        if (one.must_be_reached() && one.inner)
+            walk_trees(*one.inner, [](record& part) { return part.is_reported = true; });
         one.is_reported = one.is_reported || one.must_be_reached();
         return static_cast<bool>(one.branches);
     });
