@@ -1046,6 +1046,14 @@ TEST_CASE("a loser that version 1 did not record is in the next save") {
     CHECK(b.load(a.saves.save()).empty());
 }
 
+TEST_CASE("a saved script's stack begins at its definition") {
+    game g{idle};
+    const int line = __LINE__ + 1;
+    g.saves.define("rest", [&] { return idle(g); });
+    g.saves.spawn("town", "rest");
+    CHECK(g.s.snapshot().scripts.at(0).stack.at(0).line == line);
+}
+
 TEST_CASE("a snapshot shows the name of a step") {
     game g{[](game& played) { return journal::step("greeting", say(played, "Hello")); }};
     CHECK(g.to(2).s.snapshot().scripts.at(0).step == "greeting");
