@@ -1021,7 +1021,7 @@ TEST_CASE("a local that a tween inside a step has set is right after a load") {
         co_await frames(3);
         g.note(show(a) + " " + show(b));
     };
-    CHECK(exact(code, {}, 12) == "5 2@10 ");
+    CHECK(exact(code, {}, 12) == "5 2.6@10 ");
 }
 
 TEST_CASE("a spring that follows its target goes on") {

@@ -68,7 +68,7 @@ bool loaded_records::claim_again(record_track& track, record& lent) noexcept {
     lent.queue = backlog_of(track);
     if (!lent.queue) return false;
     lent.serial = lent.queue->order << 32U;
-    lent.is_lent = false;
+    lent.lent = record::lending::reclaimed;
     lent.is_prompt = lent.was_passed = true; // it has had its turn, and has moved the script's place
     lent.place = record::standing::claimed;
     lent.queue->claimed.push_back(lent);

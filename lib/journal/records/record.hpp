@@ -162,7 +162,9 @@ struct record final : link<>, link<of_tree>, pooled, record_state {
     // Its part in this run.
     enum class standing : std::uint8_t { ahead, passed, claimed, reached } place = standing::reached;
     bool is_indexed = false;
-    bool is_lent = false;           // it has a name, and a finished length with none has taken it
+    /// Whether a finished length with no name has taken it, though it has one, and whether that name has come
+    /// since.
+    enum class lending : std::uint8_t { none, lent, reclaimed } lent = lending::none;
     bool is_held_in_replay = false; // it, or a record in its branches, suspends the strand in a replay
     std::uint64_t serial = 0;       // it rises along a track, and along a backlog
     record_track* home = nullptr;

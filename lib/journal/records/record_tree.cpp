@@ -97,12 +97,14 @@ void record_tree::reach(record_track& track, record& claimed, bool is_in_replay)
 }
 
 record* record_tree::reclaim_lent(record_track& track, std::string_view name) noexcept {
-    record* one = track.records.back();
-    while (one && (!one->name || (one->is_lent && one->name != name))) one = track.records.before(*one);
-    if (!one || !one->is_lent || !loaded->claim_again(track, *one)) return nullptr;
+    record* first = nullptr;
+    for (record* one = track.records.back(); one && (!one->name || one->lent != record::lending::none);
+         one = track.records.before(*one))
+        if (one->lent == record::lending::lent && one->name == name) first = one;
+    if (!first || !loaded->claim_again(track, *first)) return nullptr;
     --size_;
     --marks_;
-    return one;
+    return first;
 }
 
 void record_tree::note_end(record& one) noexcept {

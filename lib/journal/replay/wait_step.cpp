@@ -145,7 +145,7 @@ bool wait_step::begin_wait() {
     if (has_outcome() && !runs_again()) {
         take_up();
         record_->kind = kind_;
-        record_->is_lent = record_->name && !label_ && record_->is_finished_length();
+        if (record_->name && !label_ && record_->is_finished_length()) record_->lent = record::lending::lent;
         replay(*record_, 0);
         close_as_loaded();
         return false;
