@@ -310,7 +310,8 @@ bool checkpoint_loop::forget_before_head(checkpoint& from, checkpoint& to) noexc
     });
     unsure->for_each([](record& one) { one.may_be_tail = true; });
     if (record* end = staying.back(); end && border.may_all_be_tail())
-        end->ends_lap = !head.is_blank() || *from.value != *to.value;
+        end->ends_lap = head.is_blank() ? *from.value != *to.value
+                                        : !to.where.is_direct || to.where.source_line != restore_line_;
     keep(*track, std::move(is_this_laps ? to.value : from.value), head.effects_end, unsure->after);
     return true;
 }
