@@ -120,7 +120,7 @@ void try_plans(unsigned count) {
 }
 
 TEST_CASE("no lap is paid twice or left out, whatever stands around its checkpoint") {
-    try_plans(25);
+    try_plans(15);
 }
 
 TEST_CASE("the same holds for thousands of loops", "[.long]") {

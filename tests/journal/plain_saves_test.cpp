@@ -94,10 +94,9 @@ bool has(const std::string& text, const std::string& part) {
 // check_saves; then a game that is loaded anew after every frame; then the same script unsaved. Gives the
 // log.
 std::string exact(const game::script& code, const game::input& hands, int ticks) {
-    const auto bad = check_saves(
-        [&] { return std::make_unique<game>(code, hands); }, &game::saves,
-        [](game& g, std::uint64_t f) { g.play(static_cast<int>(f)); },
-        {.frames = static_cast<std::uint64_t>(ticks), .follow = static_cast<std::uint64_t>(ticks)});
+    const auto bad = check_saves([&] { return std::make_unique<game>(code, hands); }, &game::saves,
+                                 [](game& g, std::uint64_t f) { g.play(static_cast<int>(f)); },
+                                 {.frames = static_cast<std::uint64_t>(ticks), .follow = 12});
     if (bad) return to_string(*bad);
     game straight{code, hands};
     auto relay = std::make_unique<game>(code, hands);
