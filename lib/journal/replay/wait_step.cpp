@@ -151,6 +151,8 @@ bool wait_step::begin_wait() {
         return false;
     }
     is_resumed_ = record_ && record_->stage != record_stage::restarts;
+    // This wait may be a new one, and the script may still come to the record's name.
+    if (record_ && !label_ && !record_->has_ended()) record_->name.reset();
     take_up();
     record_->kind = kind_;
     if (!is_resumed_) record_->become(record_stage::waiting);
