@@ -26,9 +26,4 @@ using pooled_set = std::set<T, Order, pooled_allocator<T>>;
 template <class Key, class Value>
 using pooled_map = std::map<Key, Value, std::less<>, pooled_allocator<std::pair<const Key, Value>>>;
 
-template <class T, class... Args>
-std::shared_ptr<T> share_pooled(Args&&... args) {
-    return std::allocate_shared<T>(pooled_allocator<T>{}, std::forward<Args>(args)...);
-}
-
 } // namespace coframe::detail
