@@ -195,6 +195,18 @@ TEST_CASE("loops that are laid out otherwise are exact, and stay small") {
     CHECK(records_after(played, 80) < 10);
 }
 
+task<> waits_only_at_first() {
+    for (int lap = journal::restore(0); lap < 4; journal::checkpoint(++lap))
+        co_await coframe::race(frames(1), coframe::until([&] { return lap > 0; }));
+}
+
+TEST_CASE("a loop in a branch keeps the lap that let the other branches begin") {
+    const auto played = [](journal&, game& g) -> task<> {
+        co_await coframe::race(waits_only_at_first(), rival(g));
+    };
+    CHECK(first_difference(played, 3).empty());
+}
+
 TEST_CASE("a checkpoint of a counter that is raised after it repeats no lap") {
     const auto played = [](journal&, game& g) -> task<> {
         for (int lap = journal::restore(0);; journal::checkpoint(lap++)) {

@@ -545,6 +545,20 @@ TEST_CASE("a line that is added before a named length loads clean") {
     CHECK(patch(named_rests<0>, named_rests<1>, 12) == "| end@28 210");
 }
 
+TEST_CASE("the save after a patched load loads clean, whatever the patch has put before the saved point") {
+    const auto asks = [](game& g) -> task<> { co_await journal::step("well", ask(g, "Well?")); };
+    const auto speaks_first = [](game& g) -> task<> {
+        co_await frames(1);
+        co_await journal::step("well", ask(g, "Well?"));
+    };
+    const auto hurries_first = [](game& g) -> task<> {
+        co_await with_timeout(say(g, "Hm"), frames(30));
+        co_await journal::step("well", ask(g, "Well?"));
+    };
+    CHECK(patch(asks, speaks_first, 1) == "| 10");
+    CHECK(patch(asks, hurries_first, 3) == "| 10");
+}
+
 TEST_CASE("new and removed effects are reported") {
     for (auto code : {story<4>, story<5>, story<7>}) CHECK(has(patch(story<0>, code, 40), "diverged"));
 }
