@@ -216,6 +216,12 @@ TEST_CASE("an ordered_json comes back in its order") {
     CHECK(comes_back(value));
 }
 
+TEST_CASE("a wait under way that has become a tween is refused by name") {
+    const script waits = [](journal&, game&) { return journal::wait("rest", frames(9)); };
+    const script walks = [](journal&, game& g) { return journal::tween("rest", g.w.x, 1.0F, frames(9)); };
+    CHECK_THAT(replay_error(game{waits}.save(), walks), contains("step 'rest' is of kind 'wait'"));
+}
+
 TEST_CASE("a step that has gained or lost its result is refused") {
     const script with = [](journal& j, game& g) -> task<> {
         g.w.gold = co_await j.step("find", [] { return 1; });

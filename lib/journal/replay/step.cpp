@@ -158,7 +158,7 @@ void journal_step::close(record_stage how) noexcept {
 
 void journal_step::fail() {
     const std::exception_ptr error = std::current_exception();
-    if (!record_ || record_->has_ended()) std::rethrow_exception(error);
+    if (!is_cut_short()) std::rethrow_exception(error);
     leave_lane(runner_);
     const error_types& types = run_.context().errors;
     ref<saved_error> saved = types.describe(error);
