@@ -31,7 +31,8 @@ struct beat {
 
 class author {
 public:
-    explicit author(std::uint32_t seed) : random_(seed), names_all_questions_(seed % 4 != 0) {}
+    explicit author(std::uint32_t seed)
+        : edits_only_dialogue(seed % 4 == 1), random_(seed), names_all_questions_(seed % 4 != 0) {}
 
     beat story() { return group(act::scene, 2, 3 + below(4)); }
 
@@ -44,7 +45,9 @@ public:
             return list.begin() + static_cast<std::ptrdiff_t>(below(list.size() + more));
         };
         const std::size_t how = below(4);
-        if (how == 0) {
+        if (edits_only_dialogue) {
+            edit_dialogue(list, somewhere(0), how);
+        } else if (how == 0) {
             beat added = any(static_cast<int>(below(2)));
             list.insert(somewhere(1), std::move(added));
         } else if (how == 1 && list.size() > 1) {
@@ -59,7 +62,24 @@ public:
         }
     }
 
+    const bool edits_only_dialogue;
+    bool has_cut_dialogue = false;
+
 private:
+    void edit_dialogue(std::vector<beat>& list, std::vector<beat>::iterator place, std::size_t how) {
+        const bool is_line = place->what == act::say && !place->is_named;
+        if (is_line && how == 0 && list.size() > 1) {
+            list.erase(place);
+            has_cut_dialogue = true;
+        } else if (place->what == act::say || place->what == act::ask) {
+            const int length = 1 + static_cast<int>(below(6));
+            has_cut_dialogue = has_cut_dialogue || length < place->length;
+            place->length = length;
+        } else {
+            list.insert(place, make(act::say))->is_named = false;
+        }
+    }
+
     std::size_t below(std::size_t limit) { return random_() % limit; }
 
     beat make(act what) {
@@ -77,12 +97,15 @@ private:
     beat any(int depth) {
         constexpr std::array leaves{act::say, act::say, act::say, act::pay, act::pay, act::ask, act::walk};
         if (depth == 0 || below(3) != 0 || made_ > most_beats / 2) return make(leaves[below(leaves.size())]);
-        const auto what = static_cast<act>(static_cast<std::size_t>(act::scene) + below(5));
+        auto what = static_cast<act>(static_cast<std::size_t>(act::scene) + below(5));
+        // Under a time limit, the length of a line decides what happens.
+        if (what == act::hurried && edits_only_dialogue) what = act::scene;
         return group(what, depth - 1, 2 + below(2));
     }
 
-    static void collect(beat& b, std::vector<std::vector<beat>*>& lists) {
-        if (!b.parts.empty()) lists.push_back(&b.parts);
+    void collect(beat& b, std::vector<std::vector<beat>*>& lists) const {
+        const bool are_branches = b.what == act::together;
+        if (!b.parts.empty() && !(are_branches && edits_only_dialogue)) lists.push_back(&b.parts);
         for (beat& part : b.parts) collect(part, lists);
     }
 
@@ -137,9 +160,12 @@ public:
     facts w;
     std::string fault;
     bool has_misheard = false;
+    int speakers = 0;
 
 private:
-    static task<> say(int letters) {
+    task<> say(int letters) {
+        ++speakers;
+        const coframe::finally done{[this] { --speakers; }};
         for (int letter = 0; letter < letters; ++letter) co_await frames(1);
     }
 
@@ -271,7 +297,11 @@ verdict try_edited_story(std::uint32_t seed) {
     verdict result;
     for (stage first{story, "1"}; !first.is_over() && result.fault.empty(); first.play_frame()) {
         const nlohmann::json saved = first.saves.save();
-        const std::string fault = first.fault + try_save(saved, story, patched, result);
+        const bool must_be_clean =
+            writer.edits_only_dialogue && (!writer.has_cut_dialogue || first.speakers == 0);
+        const std::uint64_t alarms = result.alarms;
+        std::string fault = first.fault + try_save(saved, story, patched, result);
+        if (fault.empty() && must_be_clean && result.alarms != alarms) fault = "edited dialogue is reported";
         if (!fault.empty())
             result.fault = "seed " + std::to_string(seed) + ", saved in " + std::to_string(first.w.frame) +
                            ": " + fault + '\n' + stories::to_string(story) + '\n' +

@@ -11,6 +11,7 @@ namespace whole_games {
 ///
 /// Unless the load reports a problem, no effect may be repeated or lost, and no answer go to another
 /// question. In any case the story must come to its end, and what it saves next must load with no problem.
+/// A patch of dialogue alone must load clean, unless it has cut some and a line was under way.
 [[nodiscard]] verdict try_edited_story(std::uint32_t seed);
 
 } // namespace whole_games
