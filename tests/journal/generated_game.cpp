@@ -57,8 +57,9 @@ void generated_game::judge(const std::exception_ptr& error) {
         is_refusal = dynamic_cast<const coframe::journal_error*>(&thrown) != nullptr;
     }
     if (mentions(text, "planned")) return;
-    // A checkpoint may be refused for where it stands. Nothing else may, in a game that keeps the rules.
-    if (mentions(text, "checkpoint") || (is_refusal && plan.options.broken != slip::none)) {
+    // A plan may put a checkpoint under a subscription. Nothing else is refused in a game that keeps the
+    // rules.
+    if (is_refusal && (plan.options.broken != slip::none || mentions(text, "would forget subscription"))) {
         if (refusals++ == 0) refusal = text;
     } else if (surprise.empty()) {
         surprise = text;

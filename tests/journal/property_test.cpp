@@ -21,8 +21,9 @@ verdict try_seeds(std::uint32_t seeds, const std::function<verdict(std::uint32_t
     return total;
 }
 
+/// Saves of frames in a row are much alike, so the time is better spent on more games.
 verdict try_games(sort what, std::uint32_t seeds) {
-    return try_seeds(seeds, [what](std::uint32_t seed) { return try_game(what, plan_of(what, seed)); });
+    return try_seeds(seeds, [what](std::uint32_t seed) { return try_game(what, plan_of(what, seed), 6); });
 }
 
 } // namespace
@@ -38,11 +39,11 @@ TEST_CASE("whatever loads of a damaged save can be played, saved and loaded agai
 }
 
 TEST_CASE("a generated game that keeps the rules goes on the same from any save, with no problem reported") {
-    CHECK(try_games(sort::good, 5).saves == 5 * 120);
+    CHECK(try_games(sort::good, 60).saves == 60 * 20);
 }
 
 TEST_CASE("a generated game that has dropped its names goes on the same from any save that had them") {
-    CHECK(try_games(sort::unnamed, 5).saves == 5 * 90);
+    CHECK(try_games(sort::unnamed, 15).saves == 15 * 15);
 }
 
 TEST_CASE("a generated game that breaks a rule goes on the same, or coframe says that it may not") {
@@ -51,7 +52,7 @@ TEST_CASE("a generated game that breaks a rule goes on the same, or coframe says
 }
 
 TEST_CASE("no edit of a story repeats or loses an effect, or mistakes an answer, without a report") {
-    const verdict total = try_seeds(30, whole_games::try_edited_story);
+    const verdict total = try_seeds(100, whole_games::try_edited_story);
     CHECK(total.alarms > total.saves / 10);
     CHECK(total.alarms < total.saves * 2 / 3);
 }

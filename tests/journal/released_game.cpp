@@ -118,10 +118,6 @@ void game::define_named() {
     saves.define("smith", [this](journal& j, int number) { return smith(j, *this, number); });
 }
 
-void game::start() {
-    for (const char* kind : {"errand", "patrol", "moody", "market", "guest"}) saves.spawn("town", kind);
-}
-
 void game::play_to(int frame) {
     while (w.now < frame) {
         ++w.now;

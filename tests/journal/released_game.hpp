@@ -25,11 +25,9 @@ struct game {
     /// Defines every kind with the scripts of release 1.1, in which each wait is a named step.
     void define_named();
 
-    /// Defines every kind with the same scripts as release 1.2 has them, with no name on a wait.
+    /// Defines every kind with the same scripts as release 1.2 has them, with no name on a wait. It adds the
+    /// juggler, whom the games of version 2 have from `ensure`.
     void define_plain();
-
-    /// Spawns a script of each kind that the host starts.
-    void start();
 
     /// Gives the input of each frame up to that one, and ticks.
     void play_to(int frame);

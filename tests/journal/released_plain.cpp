@@ -99,6 +99,23 @@ task<> guest(game& g) {
     journal::once("end", [&] { g.note("guest"); });
 }
 
+/// The waits that no save could hold before version 2.
+task<> juggler(game& g) {
+    float reach = 0;
+    const auto is_early = [&g] { return g.w.now < 30; };
+    co_await coframe::all(coframe::tween(reach, 3.0F, frames(2)), coframe::tween_punch(g.w.gold, 8, 100ms));
+    for (int toss = 0; toss < 3; ++toss) co_await frames(1);
+    for (int toss = 0; toss < 3; ++toss) co_await coframe::next_frame;
+    co_await coframe::race(g.door.opened(), coframe::never);
+    co_await coframe::all(coframe::tween_by(g.w.gold, 40, frames(8)),
+                          coframe::tween_yoyo(g.w.glow, reach, 50ms));
+    const int mood = co_await g.mood.changed();
+    co_await coframe::while_true(is_early, coframe::tween_spring(g.w.glow, 5.0F));
+    co_await coframe::skippable(coframe::tween_from(g.w.glow, reach, 1s), g.bell);
+    co_await journal::step("bow", coframe::with_timeout(g.answer, frames(8)));
+    journal::once("end", [&] { g.note("juggler" + std::to_string(mood + static_cast<int>(reach))); });
+}
+
 } // namespace
 } // namespace plain
 
@@ -109,6 +126,7 @@ void game::define_plain() {
     saves.define("moody", [this] { return plain::moody(*this); });
     saves.define("market", [this] { return plain::market(*this); });
     saves.define("guest", [this] { return plain::guest(*this); });
+    saves.define("juggler", [this] { return plain::juggler(*this); });
     saves.define("smith", [this](int number) { return plain::smith(*this, number); });
 }
 

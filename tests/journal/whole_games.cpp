@@ -15,12 +15,14 @@ constexpr int last_frame = 30;
 
 class trial {
 public:
-    trial(sort what, const game_plan& plan)
-        : sort_(what), saving_plan_(plan), plan_(what == sort::unnamed ? without_names(plan) : plan) {}
+    trial(sort what, const game_plan& plan, int stride)
+        : sort_(what), stride_(stride), saving_plan_(plan),
+          plan_(what == sort::unnamed ? without_names(plan) : plan) {}
 
     verdict run() {
         try {
             play_straight();
+            if (sort_ == sort::unnamed && !plays_alike_without_names()) return result_;
             load_each_save();
             if (result_.fault.empty() && sort_ != sort::unnamed) play_chained();
         } catch (const std::exception& error) {
@@ -30,9 +32,14 @@ public:
     }
 
 private:
+    [[nodiscard]] bool saves_in(int frame) const {
+        return (frame + static_cast<int>(plan_.seed % last_frame)) % stride_ == 0;
+    }
+
     void load_each_save() {
         generated_game running{plan_};
         for (int frame = 0; frame < last_frame && result_.fault.empty(); ++frame) {
+            if (!saves_in(frame)) continue;
             const json& saved = saves_[static_cast<std::size_t>(frame)];
             generated_game fresh{plan_};
             if (load(fresh, frame % 4 == 0 ? json::parse(saved.dump()) : saved, frame))
@@ -47,20 +54,31 @@ private:
         for (;; straight.play_frame()) {
             expected_.push_back(straight.look());
             if (straight.w.frame == last_frame) break;
-            saves_.push_back(straight.saves.save());
+            saves_.push_back(saves_in(straight.w.frame) ? straight.saves.save() : json{});
         }
         result_.alarms += straight.refusals;
         if (!straight.surprise.empty()) fail(0, straight.surprise);
     }
 
-    /// One game is saved and loaded into a new one after every frame.
+    /// A few do not: only a named subscription refuses a checkpoint, and a script that has cancelled itself
+    /// stops at a step but not at a `once`.
+    bool plays_alike_without_names() {
+        generated_game plain{plan_};
+        for (; plain.look() == expected_[static_cast<std::size_t>(plain.w.frame)]; plain.play_frame())
+            if (plain.w.frame == last_frame) return true;
+        return false;
+    }
+
+    /// One game goes through all the saves, each time into a new one.
     void play_chained() {
         for (auto game = std::make_unique<generated_game>(plan_); game->w.frame < last_frame;) {
             const int frame = game->w.frame;
             static_cast<void>(game->look());
-            const json saved = game->saves.save();
-            game = std::make_unique<generated_game>(plan_);
-            if (!load(*game, saved, frame)) return;
+            if (saves_in(frame)) {
+                const json saved = game->saves.save();
+                game = std::make_unique<generated_game>(plan_);
+                if (!load(*game, saved, frame)) return;
+            }
             game->play_frame();
             if (!is_right(*game, frame, "a chain of games")) return;
         }
@@ -101,6 +119,7 @@ private:
     }
 
     sort sort_;
+    int stride_;
     game_plan saving_plan_;
     game_plan plan_;
     int loading_ = 0; // the frame of the save that was last loaded
@@ -118,8 +137,8 @@ game_plan plan_of(sort what, std::uint32_t seed) {
                       .names_waits_apart = what == sort::unnamed}};
 }
 
-verdict try_game(sort what, const game_plan& plan) {
-    return trial{what, plan}.run();
+verdict try_game(sort what, const game_plan& plan, int stride) {
+    return trial{what, plan, stride}.run();
 }
 
 json save_of(std::uint32_t seed, int frames) {

@@ -20,9 +20,10 @@ enum class sort : std::uint8_t {
 
 [[nodiscard]] game_plan plan_of(sort what, std::uint32_t seed);
 
-/// Saves the game after every frame. Each save must go on as the game that never stopped: in a new game, over
-/// a running one, and when it is saved and loaded once more. The journals are validated after each operation.
-[[nodiscard]] verdict try_game(sort what, const game_plan& plan);
+/// Saves the game every `stride` frames. Each save must go on as the game that never stopped: in a new game,
+/// over a running one, and when it is saved and loaded once more. The journals are validated after each
+/// operation.
+[[nodiscard]] verdict try_game(sort what, const game_plan& plan, int stride = 1);
 
 /// A save of that game, with its seed under "seed".
 [[nodiscard]] nlohmann::json save_of(std::uint32_t seed, int frames);
