@@ -185,13 +185,15 @@ task<> repeated_laps(journal&, std::int64_t& laps) {
 }
 
 /// One tick in which each script plays a lap of a wait and an effect.
-template <task<> (*Laps)(journal&, std::int64_t&)>
+template <task<> (*Laps)(journal&, std::int64_t&), bool IsSaved = true>
 void lap(State& state) {
     std::int64_t laps = 0;
     coframe::scheduler scripts;
     coframe::saved_scripts saves{scripts};
     saves.define("laps", [&laps](journal& j) { return Laps(j, laps); });
-    for (std::int64_t index = 0; index < state.range(); ++index) saves.spawn("town", "laps");
+    journal unused;
+    for (std::int64_t index = 0; index < state.range(); ++index)
+        IsSaved ? void(saves.spawn("town", "laps")) : void(scripts.spawn(Laps(unused, laps)));
     measure::frames(state, 20, [&] { scripts.tick(); });
     measure::expect(state, laps, state.range() * static_cast<std::int64_t>(scripts.frame()));
 }
@@ -218,6 +220,7 @@ const measure::entry entries[]{{over_steps("journal_save"), "coframe", save},
                                {over_laps, "named", lap<named_laps>},
                                {over_laps, "plain", lap<plain_laps>},
                                {over_laps, "repeated", lap<repeated_laps>},
+                               {over_laps, "unsaved", lap<plain_laps, false>},
                                {over_waiters, "coframe", waiting<true>},
                                {over_waiters, "plain", waiting<false>}};
 
