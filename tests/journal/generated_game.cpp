@@ -57,9 +57,10 @@ void generated_game::judge(const std::exception_ptr& error) {
         is_refusal = dynamic_cast<const coframe::journal_error*>(&thrown) != nullptr;
     }
     if (mentions(text, "planned")) return;
-    // A plan may put a checkpoint under a subscription. Nothing else is refused in a game that keeps the
-    // rules.
-    if (is_refusal && (plan.options.broken != slip::none || mentions(text, "would forget subscription"))) {
+    // A plan may put a checkpoint under a subscription, or a second loop in a callee that has no step around
+    // it. Nothing else is refused in a game that keeps the rules.
+    const bool is_misplaced = mentions(text, "would forget subscription") || mentions(text, "called twice");
+    if (is_misplaced || (is_refusal && plan.options.broken != slip::none)) {
         if (refusals++ == 0) refusal = text;
     } else if (surprise.empty()) {
         surprise = text;

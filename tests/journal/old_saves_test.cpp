@@ -41,16 +41,32 @@ TEST_CASE("whole games of version 1 end as they did in their release") {
     }
 }
 
-TEST_CASE("journals of version 2 are adopted, and end as they did in their release") {
+TEST_CASE("whole games of version 2 end as they did in their release") {
+    const bool saves_again = GENERATE(false, true);
+    for (const json& line : lines_of("game-2-vocabulary.jsonl")) {
+        CAPTURE(saves_again);
+        INFO("saved in frame " << line["save"]["frame"]);
+        game g;
+        g.define_plain();
+        g.saves.ensure("fair", "juggler");
+        CHECK(load(g, line["save"]) == "");
+        if (saves_again) CHECK(load(g, g.saves.save()) == "");
+        g.play_to(game::last_frame);
+        CHECK(json(g.w) == line["end"]);
+    }
+}
+
+TEST_CASE("journals of versions 1 and 2 are adopted, and end as they did in their release") {
+    const std::string version = GENERATE("1", "2");
     const bool drops_names = GENERATE(false, true);
     const bool saves_again = GENERATE(false, true);
-    for (const json& line : lines_of("version-2-vocabulary.jsonl")) {
-        CAPTURE(drops_names, saves_again);
+    for (const json& line : lines_of("version-" + version + "-vocabulary.jsonl")) {
+        CAPTURE(version, drops_names, saves_again);
         INFO("saved in frame " << line["world"]["now"]);
         game g;
         drops_names ? g.define_plain() : g.define_named();
         g.w = line["world"];
-        for (const char* kind : {"errand", "patrol"})
+        for (const char* kind : {version == "1" ? "courier" : "errand", "patrol"})
             g.saves.adopt(coframe::journal::load(line[kind]), "town", kind);
         g.scripts.flush();
         if (saves_again) CHECK(load(g, g.saves.save()) == "");

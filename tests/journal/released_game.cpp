@@ -29,6 +29,21 @@ task<> errand(journal& j, game& g) {
     co_await j.step("end", [&] { g.note("errand" + std::to_string(damage + letter.value_or(0))); });
 }
 
+/// The same with no more than release 1.0 had.
+task<> courier(journal& j, game& g) {
+    co_await coframe::all(j.tween("walk", g.w.x, 9.0F, 110ms), j.wait("yawn", 50ms));
+    const auto first = co_await coframe::race(j.step("ask", g.answer), j.wait("limit", 500ms));
+    if (first.index() == 0 && std::get<0>(first)) co_await j.step("pay", [&] { g.w.gold += 100; });
+    for (int lap = j.restore(0); lap < 3; j.checkpoint(++lap)) {
+        co_await j.wait("rest", 55ms);
+        co_await j.step("lap", [&] { g.note("lap" + std::to_string(lap)); });
+    }
+    co_await j.step("late", coframe::until([&] { return g.w.now > 28; }));
+    const std::optional<int> letter = co_await j.step("mail", g.post.receive());
+    co_await j.animate("glow", 150ms, [&](float t) { g.w.glow = t; });
+    co_await j.step("end", [&] { g.note("courier" + std::to_string(letter.value_or(0))); });
+}
+
 task<> round(journal& j, game& g) {
     co_await j.tween("out", g.w.y, 4.0F, 70ms);
     co_await j.wait("look", frames(3));
@@ -111,6 +126,7 @@ game::game() {
 
 void game::define_named() {
     saves.define("errand", [this](journal& j) { return errand(j, *this); });
+    saves.define("courier", [this](journal& j) { return courier(j, *this); });
     saves.define("patrol", [this](journal& j) { return patrol(j, *this); });
     saves.define("moody", [this](journal& j) { return moody(j, *this); });
     saves.define("market", [this](journal& j) { return market(j, *this); });

@@ -32,6 +32,20 @@ task<> errand(game& g) {
     journal::once("end", [&] { g.note("errand" + std::to_string(damage + letter.value_or(0))); });
 }
 
+task<> courier(game& g) {
+    co_await coframe::all(coframe::tween(g.w.x, 9.0F, 110ms), 50ms);
+    const std::optional<bool> yes = co_await coframe::with_timeout(g.answer, 500ms);
+    if (yes.value_or(false)) journal::once("pay", [&] { g.w.gold += 100; });
+    for (int lap = journal::restore(0); lap < 3; journal::checkpoint(++lap)) {
+        co_await 55ms;
+        journal::once("lap", [&] { g.note("lap" + std::to_string(lap)); });
+    }
+    co_await coframe::until([&] { return g.w.now > 28; });
+    const std::optional<int> letter = co_await g.post.receive();
+    co_await coframe::animate(150ms, [&](float t) { g.w.glow = t; });
+    journal::once("end", [&] { g.note("courier" + std::to_string(letter.value_or(0))); });
+}
+
 task<> round(game& g) {
     co_await coframe::tween(g.w.y, 4.0F, 70ms);
     co_await frames(3);
@@ -122,6 +136,7 @@ task<> juggler(game& g) {
 void game::define_plain() {
     saves.set_release("1.2");
     saves.define("errand", [this] { return plain::errand(*this); });
+    saves.define("courier", [this] { return plain::courier(*this); });
     saves.define("patrol", [this] { return plain::patrol(*this); });
     saves.define("moody", [this] { return plain::moody(*this); });
     saves.define("market", [this] { return plain::market(*this); });
