@@ -96,6 +96,8 @@ private:
 
     beat any(int depth) {
         constexpr std::array leaves{act::say, act::say, act::say, act::pay, act::pay, act::ask, act::walk};
+        // An answer can go astray only among several questions with no names.
+        if (!names_all_questions_ && below(2) == 0) return make(act::ask);
         if (depth == 0 || below(3) != 0 || made_ > most_beats / 2) return make(leaves[below(leaves.size())]);
         auto what = static_cast<act>(static_cast<std::size_t>(act::scene) + below(5));
         // Under a time limit, the length of a line decides what happens.

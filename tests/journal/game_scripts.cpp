@@ -308,8 +308,10 @@ task<memory> run_loop(spot s) {
         co_return s.m;
     }
     task<> endless = s.n.what == op::machine ? s.mood().run(state) : coframe::repeated(round);
-    if (s.n.number % 4 == 0) co_await std::move(endless);
-    if (s.n.number % 4 != 0) co_await coframe::with_timeout(std::move(endless), frames(s.n.number % 19));
+    if (s.n.number % 4 == 0)
+        co_await std::move(endless);
+    else
+        co_await coframe::with_timeout(std::move(endless), frames(s.n.number % 19));
     co_return s.m;
 }
 

@@ -135,8 +135,7 @@ void autosave(const game& g, const std::filesystem::path& folder, int& turn) {
 
 using phrasebook = std::map<std::string, std::string>;
 
-coframe::task<> say_in(const phrasebook& language, std::string key, std::string& text) {
-    const std::string line = language.at(key);
+coframe::task<> type_out(std::string line, std::string& text) {
     const auto show = [&](float t) {
         auto end = static_cast<std::size_t>(t * static_cast<float>(line.size()));
         while ((line[end] & 0xC0) == 0x80) ++end; // the middle of a UTF-8 character
@@ -264,7 +263,7 @@ TEST_CASE("the manual's translated line loads in another language on any frame, 
     const phrasebook japanese{{"halt", "\xE6\xAD\xA2\xE3\x81\xBE\xE3\x82\x8C"}};
     std::string text;
     const auto speak = [&](game& g, const phrasebook& language) {
-        g.saves.define("line", [&] { return say_in(language, "halt", text); });
+        g.saves.define("line", [&] { return type_out(language.at("halt"), text); });
     };
     game first;
     speak(first, english);

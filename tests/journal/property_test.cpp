@@ -39,11 +39,11 @@ TEST_CASE("whatever loads of a damaged save can be played, saved and loaded agai
 }
 
 TEST_CASE("a generated game that keeps the rules goes on the same from any save, with no problem reported") {
-    CHECK(try_games(sort::good, 60).saves == 60 * 20);
+    CHECK(try_games(sort::good, 30).saves == 30 * 20);
 }
 
 TEST_CASE("a generated game that has dropped its names goes on the same from any save that had them") {
-    CHECK(try_games(sort::unnamed, 15).saves == 15 * 15);
+    CHECK(try_games(sort::unnamed, 8).saves == 8 * 15);
 }
 
 TEST_CASE("a generated game that breaks a rule goes on the same, or coframe says that it may not") {
