@@ -1,6 +1,6 @@
 #pragma once
 
-#include <coframe/detail/waits/steps.hpp>
+#include <coframe/detail/waits/sequences.hpp>
 #include <coframe/task.hpp>
 
 #include <utility>
@@ -13,8 +13,9 @@ namespace coframe {
 /// If a step throws, is abandoned or is cancelled, the later ones never start.
 template <class First, class... Rest>
 task<> in_sequence(First&& first, Rest&&... rest) {
-    return detail::hide("in_sequence", detail::run_steps(detail::make_step(std::forward<First>(first)),
-                                                         detail::make_step(std::forward<Rest>(rest))...));
+    return detail::hide("in_sequence",
+                        detail::run_sequence(detail::part_of_sequence(std::forward<First>(first)),
+                                             detail::part_of_sequence(std::forward<Rest>(rest))...));
 }
 
 } // namespace coframe

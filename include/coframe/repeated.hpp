@@ -1,7 +1,7 @@
 #pragma once
 
 #include <coframe/detail/support/errors.hpp>
-#include <coframe/detail/waits/steps.hpp>
+#include <coframe/detail/waits/sequences.hpp>
 #include <coframe/task.hpp>
 
 #include <concepts>

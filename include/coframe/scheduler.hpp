@@ -86,7 +86,7 @@ public:
 
     /// Adds an observer, until it is detached or either is destroyed. It may observe other schedulers too,
     /// and adding it again does nothing. Null detaches them all from this one.
-    void observe(observer* watcher);
+    void observe(observer* listener);
 
 private:
     friend detail::engine;

@@ -82,7 +82,7 @@ public:
     [[nodiscard]] std::uint32_t grains_in_holes() const noexcept { return in_holes_; }
     [[nodiscard]] bool is_unused() const noexcept { return top_ == first_; }
 
-    /// The lines of the marks that mean something.
+    /// The cache lines of the marks that mean something.
     [[nodiscard]] std::uint32_t mark_lines() const noexcept { return mark_lines_for(top_); }
     [[nodiscard]] marks* first_marks() const noexcept { return marks_; }
 

@@ -12,7 +12,7 @@
 namespace coframe::detail::central_pool {
 namespace {
 
-// A slab begins with one line of its own, which is a free_block that chains it to the other slabs.
+// A slab begins with one cache line of its own, which is a free_block that chains it to the other slabs.
 struct shelf {
     free_block* chains = nullptr;
     free_block* slabs = nullptr;

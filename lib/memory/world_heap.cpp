@@ -20,13 +20,13 @@ constexpr std::uint32_t most_grains_for_failures = 4096 / arena::grain;
 world_heap& world_heap::make_in(void* memory, std::size_t capacity, bool clears) noexcept {
     static_assert(sizeof(world_heap) < least_capacity / 2);
     COFRAME_ASSERT(capacity >= least_capacity);
-    // One line of marks serves 64 lines of blocks.
-    const std::size_t lines = capacity / block_alignment;
-    const std::size_t block_lines = lines - (lines + 64) / 65;
-    auto* marks_start = static_cast<std::byte*>(memory) + block_lines * block_alignment;
-    auto* heap = ::new (memory) world_heap{static_cast<std::uint32_t>(block_lines * grains_per_line),
+    // One cache line of marks serves 64 of blocks.
+    const std::size_t cache_lines = capacity / block_alignment;
+    const std::size_t for_blocks = cache_lines - (cache_lines + 64) / 65;
+    auto* marks_start = static_cast<std::byte*>(memory) + for_blocks * block_alignment;
+    auto* heap = ::new (memory) world_heap{static_cast<std::uint32_t>(for_blocks * grains_per_line),
                                            reinterpret_cast<arena::marks*>(marks_start), clears};
-    heap->poison_free_blocks(block_lines * block_alignment);
+    heap->poison_free_blocks(for_blocks * block_alignment);
     return *heap;
 }
 
@@ -127,16 +127,16 @@ bool world_heap::is_sound() const noexcept {
 }
 
 world_heap::part_list world_heap::parts() noexcept {
-    const std::size_t block_lines = (arena_.top() + grains_per_line - 1) / grains_per_line;
+    const std::size_t for_blocks = (arena_.top() + grains_per_line - 1) / grains_per_line;
     return {
-        std::span{reinterpret_cast<std::byte*>(this), block_lines * block_alignment},
+        std::span{reinterpret_cast<std::byte*>(this), for_blocks * block_alignment},
         std::span{reinterpret_cast<std::byte*>(arena_.first_marks()), arena_.mark_lines() * block_alignment}};
 }
 
 std::size_t world_heap::bytes_in_gaps() const noexcept {
-    std::size_t lines = 0;
-    for_each_gap([&](std::uint32_t first, std::uint32_t end) { lines += end - first; });
-    return lines * block_alignment;
+    std::size_t cache_lines = 0;
+    for_each_gap([&](std::uint32_t first, std::uint32_t end) { cache_lines += end - first; });
+    return cache_lines * block_alignment;
 }
 
 void world_heap::unpoison(std::size_t bytes_of_blocks) noexcept {

@@ -21,12 +21,12 @@ namespace coframe::detail {
 /// The blocks of the game's own code are tagged, to tell them from those of coframe's pools.
 class alignas(block_alignment) world_heap {
 public:
-    /// The largest of the pools' blocks that has a shelf. Its kind is its number of lines less one.
+    /// The largest of the pools' blocks that has a shelf. Its kind is its number of cache lines less one.
     static constexpr std::size_t largest_pooled = 4096;
     static constexpr std::size_t least_capacity = 4096;
     static constexpr std::uint64_t greatest_capacity = std::uint64_t{32} << 30;
 
-    /// The blocks, and the arena's marks. Each is a whole number of aligned 64-byte lines, and only its end
+    /// The blocks, and the arena's marks. Each is a whole number of aligned cache lines, and only its end
     /// moves.
     using part_list = std::array<std::span<std::byte>, 2>;
 
@@ -67,7 +67,8 @@ public:
     /// All of the heap's state and contents.
     [[nodiscard]] part_list parts() noexcept;
 
-    /// Calls `visit(first, end)`, in no order, with the long runs of lines of the first part that are free.
+    /// Calls `visit(first, end)`, in no order, with the long runs of cache lines of the first part that are
+    /// free.
     template <class Visitor>
     void for_each_gap(Visitor visit) const {
         // The two ends of a hole hold its size and its links.

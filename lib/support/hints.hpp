@@ -19,9 +19,10 @@
 
 namespace coframe::detail {
 
-/// Asks for the two lines from `start` on, which are all of a small coroutine's frame. Null is harmless.
-COFRAME_INLINE void prefetch_frame(const void* start, std::size_t lines_further = 0) noexcept {
-    const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(start) + 64 * lines_further;
+/// Asks for the two cache lines from `start` on, which are all of a small coroutine's frame. Null is
+/// harmless.
+COFRAME_INLINE void prefetch_frame(const void* start, std::size_t further = 0) noexcept {
+    const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(start) + 64 * further;
     COFRAME_PREFETCH(reinterpret_cast<const void*>(first));
     COFRAME_PREFETCH(reinterpret_cast<const void*>(first + 64));
 }

@@ -43,7 +43,7 @@ frame_time local_clock::source_time_at_odd_pace(frame_time left) const noexcept 
     return source_->time + (wait == frame_time{} ? frame_time{0, 1} : wait);
 }
 
-void local_clock::follow(const tick_clock& source, double pace, float frame_delta, bool halted) noexcept {
+void local_clock::follow(const tick_clock& source, double pace, float frame_delta, bool is_paused) noexcept {
     base_ = now();
     delta_before_change_ = last_delta();
     source_ = &source;
@@ -51,7 +51,7 @@ void local_clock::follow(const tick_clock& source, double pace, float frame_delt
     source_base_ = source.time;
     frame_delta_ = frame_delta;
     pace_ = pace;
-    step_ = halted ? frame_time{} : frame_time::from_frames(pace);
+    step_ = is_paused ? frame_time{} : frame_time::from_frames(pace);
     is_plain_ = step_ == frame_time{1, 0};
 }
 

@@ -1,4 +1,4 @@
-#include <coframe/detail/waits/steps.hpp>
+#include <coframe/detail/waits/sequences.hpp>
 #include <coframe/states.hpp>
 
 #include <utility>

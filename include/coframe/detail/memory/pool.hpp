@@ -8,8 +8,9 @@ namespace coframe::detail {
 /// Every block has this alignment, because compilers do not say what a coroutine's frame needs.
 inline constexpr std::size_t block_alignment = 64;
 
-// Blocks of up to 1 KiB, by their number of lines less one, and larger ones. They are not inline, because a
-// compiler may keep the address of a thread's pool across a wait, after which the thread can be another.
+// Blocks of up to 1 KiB, by their number of cache lines less one, and larger ones. They are not inline,
+// because a compiler may keep the address of a thread's pool across a wait, after which the thread can be
+// another.
 inline constexpr std::size_t largest_small_block = 16 * block_alignment;
 [[nodiscard]] void* allocate_small(std::size_t kind);
 [[nodiscard]] void* allocate_large(std::size_t bytes);

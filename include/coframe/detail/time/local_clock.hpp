@@ -50,8 +50,8 @@ public:
         return source_->time + left - frame_time{0, frame_time::tolerance - 1};
     }
 
-    /// `frame_delta` is the seconds of a frame at that pace. A halted clock stands still, whatever its pace.
-    void follow(const tick_clock& source, double pace, float frame_delta, bool halted) noexcept;
+    /// `frame_delta` is the seconds of a frame at that pace. A paused clock stands still, whatever its pace.
+    void follow(const tick_clock& source, double pace, float frame_delta, bool is_paused) noexcept;
 
     /// The parts of the source's frame since the last change of pace. They decide how it rounds from now on.
     [[nodiscard]] std::uint32_t phase() const noexcept {

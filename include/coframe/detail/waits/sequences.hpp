@@ -68,14 +68,14 @@ task<> run_without_result(task<T> work) {
 }
 
 /// One argument of in_sequence, as a task.
-template <class Step>
-task<> make_step(Step&& step) {
-    if constexpr (!awaitable<Step> && std::invocable<std::decay_t<Step>&>) {
-        detail::refuse_temporary_closure<Step>();
+template <class Part>
+task<> part_of_sequence(Part&& part) {
+    if constexpr (!awaitable<Part> && std::invocable<std::decay_t<Part>&>) {
+        detail::refuse_temporary_closure<Part>();
         return detail::hide("function",
-                            detail::run_laps<std::decay_t<Step>, false>(1U, std::forward<Step>(step)));
+                            detail::run_laps<std::decay_t<Part>, false>(1U, std::forward<Part>(part)));
     } else {
-        auto work = coframe::as_task(std::forward<Step>(step));
+        auto work = coframe::as_task(std::forward<Part>(part));
         if constexpr (std::same_as<decltype(work), task<>>)
             return work;
         else
@@ -83,10 +83,10 @@ task<> make_step(Step&& step) {
     }
 }
 
-template <std::same_as<task<>>... Steps>
-task<> run_steps(Steps... steps) {
-    task<>* const order[] = {&steps...};
-    for (task<>* step : order) co_await std::move(*step);
+template <std::same_as<task<>>... Parts>
+task<> run_sequence(Parts... parts) {
+    task<>* const order[] = {&parts...};
+    for (task<>* part : order) co_await std::move(*part);
 }
 
 } // namespace coframe::detail
