@@ -146,7 +146,8 @@ class Place(NamedTuple):
 
     @staticmethod
     def of(task: gdb.Value) -> Place:
-        return Place(function_name(task["function"]), c_string(task["file"]), int(task["line"]))
+        line = task["first_line" if task["is_hidden"] and task["first_line"] else "line"]
+        return Place(function_name(task["function"]), c_string(task["file"]), int(line))
 
     def __str__(self) -> str:
         return f"{self.function} ({self.file}:{self.line})"

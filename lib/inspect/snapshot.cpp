@@ -39,7 +39,8 @@ void describe(const strand& runner, bool started, wait_snapshot& shown) {
 
     for (const promise_base* task = runner.leaf; task; task = task->parent)
         if (task->is_shown())
-            shown.stack.push_back({std::string{readable_name(task->function)}, task->file, task->line});
+            shown.stack.push_back(
+                {std::string{readable_name(task->function)}, task->file, task->shown_line()});
     std::reverse(shown.stack.begin(), shown.stack.end());
 }
 

@@ -41,6 +41,7 @@ void add_wait(std::string& text, const wait_snapshot& wait, std::size_t depth) {
         text += (i == 0 ? ", held by \"" : ", \"") + escaped(wait.holders[i]) + '"';
     if (wait.holder_count > wait.holders.size())
         text += " and " + std::to_string(wait.holder_count - wait.holders.size()) + " more";
+    if (!wait.step.empty()) text += ", in step \"" + escaped(wait.step) + '"';
     text += wait.ready ? ", ready\n" : "\n";
     for (const task_location& task : wait.stack) {
         start_line(text, depth + 1);

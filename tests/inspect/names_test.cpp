@@ -122,6 +122,8 @@ TEST_CASE_METHOD(named_stage, "A tween or a condition that is spawned directly s
     check(home.spawn(tween_punch(x, 1.0F, 1s)), __LINE__);
     check(s.spawn(tween_spring(x, 100.0F)), __LINE__);
     check(s.spawn(home.run(until(is_over))), __LINE__);
+    check(s.spawn(repeated([] { return 1s; })), __LINE__);
+    check(s.spawn(repeated(3, [] { return 1s; })), __LINE__);
 }
 
 TEST_CASE_METHOD(named_stage, "A tween or a condition that is spawned directly says where, if it fails") {

@@ -50,7 +50,7 @@ journal_error refusal(call_site where, const std::string& why) {
 call_site place_of(const strand& runner) noexcept {
     call_site found{nullptr, 0}; // where one of coframe's own tasks was made, unless there is a better place
     for_each_task(runner, INT32_MAX, [&](const promise_base& task) {
-        if (!task.is_hidden || (task.file && !found.file)) found = {task.file, task.line};
+        if (!task.is_hidden || (task.file && !found.file)) found = {task.file, task.shown_line()};
         return task.is_hidden != 0;
     });
     return found;

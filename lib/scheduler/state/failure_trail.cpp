@@ -25,7 +25,8 @@ ref<failure_trail> failure_trail::note(const strand& thrower, const std::excepti
     for (const strand* runner = &thrower; runner; runner = forker_of(*runner)) {
         for (const promise_base* task = runner->leaf; task; task = task->parent) {
             if (trail->size_ == trail->sites_.size()) return trail;
-            if (task->is_shown()) trail->sites_[trail->size_++] = {task->function, task->file, task->line};
+            if (task->is_shown())
+                trail->sites_[trail->size_++] = {task->function, task->file, task->shown_line()};
         }
     }
     return trail;

@@ -54,6 +54,11 @@ struct promise_base {
     /// Whether snapshots and failures list it.
     [[nodiscard]] bool is_shown() const noexcept { return file && (!is_hidden || depth == 0); }
 
+    /// The line that they give. One of coframe's own stays where the user's code made it.
+    [[nodiscard]] int shown_line() const noexcept {
+        return is_hidden && first_line != 0 ? static_cast<int>(first_line) : line;
+    }
+
     void start_in(const promise_base& outer) noexcept {
         runtime = outer.runtime;
         depth = (depth + outer.depth) & 0x1'ffffU;

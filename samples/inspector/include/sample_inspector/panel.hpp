@@ -113,7 +113,7 @@ public:
 
     bool paused = false;
     float speed = 1;
-    /// Shows only the scripts that have this in their name, scopes, waits, holders or tasks.
+    /// Shows only the scripts that have this in their name, scopes, waits, steps, holders or tasks.
     std::array<char, 128> filter{};
 
     /// Lists the tasks that each script and branch has called, a row for each.
@@ -256,7 +256,7 @@ private:
 
     [[nodiscard]] bool matches(const coframe::script_snapshot& script) const {
         const auto in_wait = [&](const coframe::wait_snapshot& wait) {
-            return matches(wait.waits_for) ||
+            return matches(wait.waits_for) || matches(wait.step) ||
                    std::ranges::any_of(wait.holders, [&](const auto& reason) { return matches(reason); }) ||
                    std::ranges::any_of(wait.stack, [&](const auto& task) { return matches(task.function); });
         };
@@ -341,6 +341,7 @@ private:
                                        : printable(wait->stack.front().function);
         }
         const std::string waits = printable(wait->waits_for) + held_by(wait->holders, wait->holder_count) +
+                                  (wait->step.empty() ? "" : ", in step " + printable(wait->step)) +
                                   (wait->ready ? ", ready" : "");
         if (draw_node(name, line.scope->depth + (line.branch ? line.branch->depth : 0), {true, script.id},
                       !line.branch && (!script.branches.empty() || (has_stacks_ && script.stack.size() > 1))))
