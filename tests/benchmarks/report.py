@@ -53,6 +53,10 @@ PLAIN_NAMES = {
     "tick_inside_against_outside<load::busy>": "A tick of loops in a world, against outside",
     "tick_inside_against_outside<load::churn>": "The same of short scripts",
     "tick_inside_against_outside<load::sleep>": "The same of sleepers",
+    "journal_lap/unsaved": "A wait and a `once`, not saved",
+    "journal_lap/plain": "The same, saved, with a checkpoint",
+    "journal_lap/repeated": "The same, saved, under `repeated`",
+    "journal_lap/named": "A named wait and a step, with a checkpoint",
     "fiber_cancel/coframe": "Cancelling them, by an exception through each",
     "fiber_resume/bare": "A bare Boost.Context switch to each, and back",
     "fiber_resume/coframe": "A turn of each",
@@ -183,6 +187,13 @@ def saving(results: Results) -> Table:
     return table
 
 
+def laps(results: Results) -> Table:
+    names = [name for name in PLAIN_NAMES if name.startswith("journal_lap") and name in results]
+    return [["A lap of", "Against the first row"],
+            *([plain_name(name), f"{smallest(results, name)['ns'] / smallest(results, names[0])['ns']:.1f} ×"]
+              for name in names)]
+
+
 def rewinding(results: Results) -> Table:
     table = by_size(results, "rollback|searched|history|tick_inside|operators")
     if len(sizes := results.get("rollback_against_memcpy", {})) > 1:
@@ -242,6 +253,7 @@ def main(out_folder: str, project_folder: str = "") -> None:
         "every_growth": by_size(results, "growth|threads"),
         "fibers": by_size(results, "fiber"),
         "saving": saving(results),
+        "laps": laps(results),
         "every_journal": by_size(results, "journal"),
         "rewinding": rewinding(results),
     }
