@@ -58,7 +58,7 @@ reload_result reload_through(const world_door& door, const world_door::action& r
     saved_game& game = game_behind(door, "reload_into");
     const owned_json saved = write_game(game, true);
     return change_world(door, game, [&](value_check& values) {
-        const watchers_held held{game};
+        const joiners_held held{game};
         return try_new_code(game, *saved, values, redefine, options);
     });
 }

@@ -39,16 +39,16 @@ bool is_as_saved(const saved_game& game, const nlohmann::json& saved) noexcept {
 
 } // namespace
 
-watchers_held::watchers_held(saved_game& game) : scripts_(game.scripts) {
+joiners_held::joiners_held(saved_game& game) : scripts_(game.scripts) {
     for_each_wait(game.scopes.home(), [this](const strand&, waiter& wait, bool is_in_saved_scope) {
         if (!is_in_saved_scope && wait.form() == wait_form::opened && wait.is_linked())
             at_gates_.push_back(wait);
     });
-    scripts_.hold_watchers();
+    scripts_.hold_joiners();
 }
 
-watchers_held::~watchers_held() {
-    scripts_.release_watchers();
+joiners_held::~joiners_held() {
+    scripts_.release_joiners();
     while (opened_wait* wait = at_gates_.pop_front()) wait->watch_again();
 }
 
@@ -73,7 +73,7 @@ reload_result reload_game(saved_game& game, const std::function<void()>& redefin
     value_check values;
     reload_result result;
     {
-        const watchers_held held{game};
+        const joiners_held held{game};
         const std::exception_ptr error =
             exception_from([&] { result = try_new_code(game, *saved, values, redefine, options); });
         if (!result.is_taken) {

@@ -19,11 +19,11 @@ namespace coframe::detail {
 
 /// While it lives, the end of a saved script wakes nobody, and nor does that of its hold on a gate wake the
 /// host's scripts, since both may come back.
-class watchers_held {
+class joiners_held {
 public:
-    explicit watchers_held(saved_game& game);
-    watchers_held(const watchers_held&) = delete;
-    ~watchers_held();
+    explicit joiners_held(saved_game& game);
+    joiners_held(const joiners_held&) = delete;
+    ~joiners_held();
 
 private:
     roster& scripts_;

@@ -101,7 +101,7 @@ void roster::shelve(const ref<saved_script>& script) {
     ref<saved_script>& place = scripts_.at(script->id.value);
     COFRAME_ASSERT(script->is_shelved() && place->has_ended);
     shelved_.emplace(script->start.scope, script->id.value);
-    script->watchers.splice(place->watchers);
+    script->joiners.splice(place->joiners);
     script->owner = std::exchange(place->owner, nullptr);
     place = script;
 }
@@ -113,8 +113,8 @@ void roster::remove(saved_script& script) noexcept {
     script.handle = {};
     scripts_.erase(script.id.value);
     if (script.is_shelved()) shelved_.erase(scope_and_id{script.start.scope, script.id.value});
-    if (holds_watchers_) held_watchers_.splice(script.watchers);
-    while (waiter* watcher = script.watchers.front()) watcher->wake();
+    if (holds_joiners_) held_joiners_.splice(script.joiners);
+    while (waiter* joiner = script.joiners.front()) joiner->wake();
 }
 
 void roster::remove_shelved(std::string_view path) {
@@ -134,11 +134,11 @@ void roster::clear() noexcept {
     COFRAME_ASSERT(shelved_.empty());
 }
 
-void roster::release_watchers() noexcept {
-    holds_watchers_ = false;
-    while (waiter* watcher = held_watchers_.pop_front()) {
-        saved_script* script = find(static_cast<ended_wait&>(*watcher).awaited());
-        script ? script->watchers.push_back(*watcher) : watcher->wake();
+void roster::release_joiners() noexcept {
+    holds_joiners_ = false;
+    while (waiter* joiner = held_joiners_.pop_front()) {
+        saved_script* script = find(static_cast<ended_wait&>(*joiner).awaited());
+        script ? script->joiners.push_back(*joiner) : joiner->wake();
     }
 }
 

@@ -43,7 +43,7 @@ public:
     ref<script_kind> code;
     task<> body; // until it is launched
     script_handle<> handle;
-    list<waiter> watchers;   // of its end
+    list<waiter> joiners;    // of its end
     roster* owner = nullptr; // while it is listed there
 
     // While it is being loaded, it stays listed even if it ends, since it may have to be shelved.
@@ -80,16 +80,16 @@ public:
     void clear() noexcept;
 
     /// Between these calls no wait for an end is woken. Each then goes to the script that has its id by then.
-    void hold_watchers() noexcept { holds_watchers_ = true; }
-    void release_watchers() noexcept;
+    void hold_joiners() noexcept { holds_joiners_ = true; }
+    void release_joiners() noexcept;
 
 private:
     using scope_and_id = std::pair<std::string_view, std::uint64_t>;
 
     pooled_map<std::uint64_t, ref<saved_script>> scripts_;
     pooled_set<scope_and_id, std::less<>> shelved_;
-    list<waiter> held_watchers_;
-    bool holds_watchers_ = false;
+    list<waiter> held_joiners_;
+    bool holds_joiners_ = false;
 };
 
 } // namespace coframe::detail

@@ -143,7 +143,7 @@ bool ended_wait::suspend(promise_base& caller) noexcept {
     if (!begin(caller)) return true;
     saved_script* script = static_cast<saved_game&>(*game_).scripts.find(id_);
     if (!script) return false;
-    script->watchers.push_back(*this);
+    script->joiners.push_back(*this);
     return block();
 }
 

@@ -14,7 +14,7 @@ void replay_queue::add(journal_run& run) noexcept {
 void replay_queue::hold(journal_step& step) noexcept {
     if (step.run_.is_catching_up()) catching_up_.push_back(step.run_);
     file(step);
-    if (!is_loading_ && !is_running_) arm(step.runner_);
+    if (!is_loading_ && !is_running_) request(step.runner_);
 }
 
 void replay_queue::file(journal_step& step) noexcept {
@@ -37,7 +37,7 @@ void replay_queue::hold_at(journal_step& step, replay_rank rank) noexcept {
     step.rank_.arrival = ++arrivals_;
     step.place_ = journal_step::place::queued;
     held_.push(step);
-    if (!is_loading_ && !is_running_) arm(step.runner_);
+    if (!is_loading_ && !is_running_) request(step.runner_);
 }
 
 journal_step& replay_queue::pop() noexcept {
@@ -58,11 +58,11 @@ void replay_queue::settle_later(journal_step& step) noexcept {
     COFRAME_ASSERT(step.place_ == journal_step::place::outside);
     step.place_ = journal_step::place::unsettled;
     unsettled_.push_back(step);
-    if (!is_loading_ && !is_running_) arm(step.runner_);
+    if (!is_loading_ && !is_running_) request(step.runner_);
 }
 
 void replay_queue::look_at_losers(const strand& runner) noexcept {
-    if (!is_loading_ && !is_running_) arm(runner);
+    if (!is_loading_ && !is_running_) request(runner);
 }
 
 /// When no finished step is left to replay, a step that has no record on its own track may take another's.
@@ -163,7 +163,7 @@ void replay_queue::on_idle() noexcept {
     }
     release_the_rest();
     if (const journal_step* first = unsettled_.front())
-        is_flushing(first->runner_) ? settler_.arm_for_next_round(first->runner_) : settle();
+        is_flushing(first->runner_) ? settler_.request_for_next_round(first->runner_) : settle();
 }
 
 } // namespace coframe::detail

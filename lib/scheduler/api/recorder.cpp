@@ -141,7 +141,7 @@ double* time_carried(const scope_state& home) noexcept {
     return home.runtime ? &enter(home).time_carried : nullptr;
 }
 
-void idle_hook::arm_for_next_round(const strand& in_scheduler_of) noexcept {
+void idle_hook::request_for_next_round(const strand& in_scheduler_of) noexcept {
     enter(in_scheduler_of).hooks.at_start.push_back(*this);
 }
 

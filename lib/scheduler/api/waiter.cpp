@@ -146,7 +146,7 @@ const ref<inbox>& inbox_of(const promise_base& caller) {
     return mail;
 }
 
-void idle_hook::arm(const strand& in_scheduler_of) noexcept {
+void idle_hook::request(const strand& in_scheduler_of) noexcept {
     if (!is_linked()) enter(in_scheduler_of).hooks.when_idle.push_back(*this);
 }
 

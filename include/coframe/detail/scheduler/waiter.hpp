@@ -233,11 +233,11 @@ class idle_hook : public link<> {
 public:
     virtual void on_idle() noexcept = 0;
 
-    /// Does nothing if it is armed already.
-    void arm(const strand& in_scheduler_of) noexcept;
+    /// Does nothing if it has been requested already.
+    void request(const strand& in_scheduler_of) noexcept;
 
     /// Has it called at the start of the next tick or flush instead.
-    void arm_for_next_round(const strand& in_scheduler_of) noexcept;
+    void request_for_next_round(const strand& in_scheduler_of) noexcept;
 
 protected:
     ~idle_hook() = default;
