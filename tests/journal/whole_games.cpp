@@ -60,8 +60,7 @@ private:
         if (!straight.surprise.empty()) fail(0, straight.surprise);
     }
 
-    /// A few do not: only a named subscription refuses a checkpoint, and a script that has cancelled itself
-    /// stops at a step but not at a `once`.
+    /// A few do not, since only a named subscription refuses a checkpoint.
     bool plays_alike_without_names() {
         generated_game plain{plan_};
         for (; plain.look() == expected_[static_cast<std::size_t>(plain.w.frame)]; plain.play_frame())
