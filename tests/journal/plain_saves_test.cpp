@@ -921,6 +921,47 @@ TEST_CASE("branches that were due in a paused scope keep the order of their dead
     CHECK(b.to(3).w.log == "winner2@3 ");
 }
 
+// The replay does not repeat the effect, and the callee comes to no other wait.
+template <int Ending>
+task<> close_shop(game& g, int delay) {
+    co_await frames(delay);
+    const auto close = [&] { g.saves.close("shop"); };
+    if (Ending == 0)
+        co_await journal::step("close", close);
+    else
+        journal::once("close", close);
+    if (Ending == 2) g.note("closed");
+}
+
+template <int Ending>
+task<> keep_shop(game& g, int delay) {
+    co_await close_shop<Ending>(g, delay);
+    g.note("tidied");
+}
+
+TEST_CASE("a callee that an effect of its own has cancelled stays cancelled after a load") {
+    using callee = task<> (*)(game&, int);
+    for (const callee shop : {close_shop<0>, close_shop<1>, close_shop<2>, keep_shop<0>, keep_shop<1>})
+        for (const int delay : {0, 3}) {
+            const auto visit = [shop, delay](game& g) -> task<> {
+                co_await g.saves.scope("shop").run(shop(g, delay));
+                g.note("bought");
+            };
+            const auto code = [&visit](game& g) -> task<> {
+                const auto first = co_await race(visit(g), frames(8));
+                g.note("winner" + std::to_string(first.index()));
+                co_await frames(3);
+            };
+            const auto pause_caller = [](game& g, int f) {
+                if (f == 3 || f == 5) g.saves.set_paused("town", f == 3);
+            };
+            const std::string start =
+                shop == close_shop<2> ? "closed@" + std::to_string(std::max(delay, 1)) + " " : "";
+            CHECK(exact(code, {}, 14) == start + "winner1@8 ");
+            CHECK(exact(code, pause_caller, 14) == start + "winner1@10 ");
+        }
+}
+
 TEST_CASE("a callee's own scope rounds its time after a load as it did before") {
     const auto code = [](game& g) -> task<> {
         const auto self = co_await this_script;

@@ -245,6 +245,7 @@ private:
     void read_new_keys(record& one) {
         one.is_prompt = fields_.has_flag("prompt");
         one.ends_lap = fields_.has_flag("lap_end");
+        one.cancels_callee = fields_.has_flag("cancels");
         one.was_passed = fields_.has_flag("passed");
         one.is_reported = fields_.has_flag("reported");
         if (const auto count = fields_.find("count"))

@@ -149,6 +149,7 @@ struct record final : link<>, link<of_tree>, pooled, record_state {
     bool is_prompt = false;         // it ended before the branches to its right began
     bool may_be_tail = false;       // it may be the end of the lap before, which a replay does not come to
     bool ends_lap = false;          // a checkpoint with the next value came after it
+    bool cancels_callee = false;    // the callee that it is in had been cancelled when it ended
     bool is_reported = false;       // a load has said that the script did not come to it
     bool was_passed = false;        // and the script had gone beyond its place
     std::uint32_t count = 1;        // of the lengths or frames in a row that it stands for

@@ -63,6 +63,7 @@ json* write_step(const record& one, const record_state& now, const step_numbers&
     step.put_flag("abandoned", now.stage == abandoned || now.stage == doomed);
     if (numbers.branch_number != 0) step.put("arm", numbers.branch_number);
     if (numbers.own != 0 && !now.has_ended()) step.put("began", numbers.own);
+    step.put_flag("cancels", one.cancels_callee);
     if (now.error && now.error->code != 0) step.put("code", now.error->code);
     if (one.count != 1) step.put("count", one.count);
     if (now.credit != frame_time{} && !now.timing) step.put_owned("credit", write_time(now.credit));

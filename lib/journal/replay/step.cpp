@@ -144,6 +144,11 @@ void journal_step::close(record_stage how) noexcept {
     if (one.inner) run_.note_orphans(*one.inner);
     if (!one.has_ended()) one.details = std::move(final_details_);
     one.become(how);
+    // A replay does not repeat the effect that cancelled a callee, so the record has to stop that.
+    if (script* callee = how == record_stage::finished ? callee_with(runner_) : nullptr) {
+        if (one.cancels_callee) cancel_callee(*callee);
+        one.cancels_callee = is_condemned(*callee);
+    }
     if (one.kind == record_kind::call && one.start == callee_start::late) one.first_moment = one.moment;
     if (!one.asset) one.asset_state.reset();
     if (!was_answer && one.is_unnamed_answer()) owner().note_answer();

@@ -94,6 +94,15 @@ void cancel_callee(script& callee) noexcept {
     if (callee.state == script_state::running) cancel(enter(callee), callee);
 }
 
+script* callee_with(strand& runner) noexcept {
+    script& owner = owner_of(runner);
+    return owner.extras() && owner.extras()->caller ? &owner : nullptr;
+}
+
+bool is_condemned(const script& record) noexcept {
+    return record.fate == cancel_reason::cancelled;
+}
+
 scope_view view_of(const scope_state& home) noexcept {
     std::optional<float> delta;
     if (home.last_delta() != seconds_at(1, home.rate)) delta = home.last_delta();

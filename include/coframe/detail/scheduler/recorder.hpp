@@ -91,6 +91,12 @@ struct callee_view {
 [[nodiscard]] callee_view view_of(const script& callee) noexcept;
 void cancel_callee(script& callee) noexcept;
 
+/// The strand's script if that is the callee of a scope::run, or else null.
+[[nodiscard]] script* callee_with(strand& runner) noexcept;
+
+/// Whether it has been cancelled, and is destroyed as soon as its code stops running.
+[[nodiscard]] bool is_condemned(const script& record) noexcept;
+
 /// Lets a recorder suspend any waiter, as that would itself.
 struct waiter_access {
     static bool block(waiter& wait, promise_base& caller) noexcept {
