@@ -56,3 +56,8 @@ TEST_CASE("no edit of a story repeats or loses an effect, or mistakes an answer,
     CHECK(total.alarms > total.saves / 10);
     CHECK(total.alarms < total.saves * 2 / 3);
 }
+
+TEST_CASE("a story whose new line has taken a named line's record saves cleanly again") {
+    for (const std::uint32_t seed : {2997U, 4494U, 4574U, 5231U})
+        CHECK(whole_games::try_edited_story(seed).fault == "");
+}

@@ -79,7 +79,8 @@ json* write_step(const record& one, const record_state& now, const step_numbers&
     if (now.timing) step.put_owned("left", now.timing->total ? write_time(now.timing->left) : json("never"));
     if (is_animation && now.timing->total) step.put_owned("length", write_time(*now.timing->total));
     step.put_flag("lost", now.stage == lost);
-    if (one.name) step.put("name", std::string_view{*one.name});
+    // The script did not come to a lent name in time, so the next load must not give that record back either.
+    if (one.name && one.lent != record::lending::lent) step.put("name", std::string_view{*one.name});
     if (is_step(one.kind) && one.sole_wait != record_kind::once &&
         (now.stage == finished || now.stage == done))
         step.put("of", name_of(one.sole_wait));
