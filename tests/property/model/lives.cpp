@@ -102,7 +102,7 @@ void world::cancel(scope& target) {
 void world::close(scope& target) {
     target.closed = true;
     for (scope& each : all_scopes_)
-        if (is_within(&each, &target)) each.closed = true;
+        if (!each.closed && is_within(&each, &target)) each.closed = true;
     cancel(target);
 }
 
