@@ -106,7 +106,7 @@ TEST_CASE("The signals page's worker hands its result to the script") {
     CHECK(*script.result() == 42);
 }
 
-TEST_CASE("As the signals page says, a plain waiter misses a second notify before its turn") {
+TEST_CASE("As the signals page says, a script that loops on an event hears every hit of a frame") {
     coframe::event<int> hit;
     int hp = 100;
     coframe::scheduler scripts;
@@ -121,7 +121,7 @@ TEST_CASE("As the signals page says, a plain waiter misses a second notify befor
     hit.notify(5);
     play_to(scripts, 2);
 
-    CHECK(hp == 88);
+    CHECK(hp == 83);
 }
 
 TEST_CASE("The signals page's first script hears one hit, and one that never comes is logged") {
