@@ -37,8 +37,8 @@ struct caller_stage : stage {
             if (level != 0) homes[level - 1].cancel();
         }};
         co_await next_frame;
-        if (level + 1 == homes.size()) co_await never;
-        co_await homes[level + 1].run(falling(homes, level + 1, gone));
+        if (level + 1 != homes.size()) co_await homes[level + 1].run(falling(homes, level + 1, gone));
+        co_await never;
     }
 };
 
