@@ -103,3 +103,9 @@ TEST_CASE("the two agree on a long chain of closed scopes that each double the s
     const program code{{{spawn, 2, 0, {{call, 40, 0, {{speed, 0, 1}, {renew_scope}}}}}, {tick}, {look}}};
     CHECK(faults_of(well_formed(code)) == "");
 }
+
+TEST_CASE("the two agree on a crowd whose destructors each cancel its scope again", "[pinned]") {
+    using enum op;
+    const node body{call, 0, 0, {{local}, {local, 0, 0, {{cancel_scope}}}, {next_frame}}};
+    CHECK(faults_of(well_formed(program{{{crowd, 0, 0, {body}}}})) == "");
+}

@@ -95,8 +95,13 @@ bool world::waits_for_callee(script& victim) {
 }
 
 void world::cancel(scope& target) {
-    const std::vector<script*> victims = live_in(target);
+    std::vector<script*> victims = live_in(target);
+    if (target.cancels_under_way >= 16)
+        std::erase_if(victims, [](const script* each) { return each->is_swept; });
+    for (script* each : victims) each->is_swept = true;
+    ++target.cancels_under_way;
     for (std::size_t i = victims.size(); i-- > 0;) cancel(*victims[i]);
+    --target.cancels_under_way;
 }
 
 void world::close(scope& target) {

@@ -64,6 +64,7 @@ struct scope {
     std::int64_t last_step = 0;
     std::int64_t time = 0;
     std::vector<skip_request*> afterwards = {}; ///< Skips that wait for this one's to end.
+    int cancels_under_way = 0;
 };
 
 struct strand;
@@ -174,6 +175,7 @@ struct script {
     bool dying = false;
     script* caller = nullptr;
     bool outlasts_callee = false; ///< It is cancelled, and goes when a callee has stopped.
+    bool is_swept = false;        ///< A cancel of a scope has come to it.
     bool is_scene = false;        ///< Of a skippable, whose scope ends with it.
     bool follows_skip = false;    ///< It starts when a pending skip has ended, and is no part of that.
     std::optional<int> error = {};
