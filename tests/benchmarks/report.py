@@ -234,7 +234,7 @@ def draw(results: Results) -> str:
 
 def publish(page: Path, tables: dict[str, Table]) -> None:
     def fill(mark: re.Match[str]) -> str:
-        table = tables[mark[1]]
+        table = tables.get(mark[1], [])
         return f"<!-- {mark[1]} -->\n\n{markdown(table)}\n<!-- /{mark[1]} -->" if len(table) > 1 else mark[0]
 
     text = page.read_text(encoding="utf-8")
