@@ -45,8 +45,8 @@ task<> run_saved_script(end_notice notice) {
 }
 
 void launch_in(const ref<saved_script>& script, scope_state& home) {
-    const auto made =
-        script_from(script->start.kind, hide("saved script", run_saved_script(end_notice{script})));
+    const auto made = script_from(hide("saved script", run_saved_script(end_notice{script})),
+                                  std::string_view{script->start.kind});
     record_with(*made.record, *script, home);
     script->handle = script_handle<>{made.record};
     const bool had_started = std::exchange(script->has_started, false);

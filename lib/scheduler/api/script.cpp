@@ -21,15 +21,16 @@ COFRAME_INLINE static script* make_record(counted* result) {
     return record;
 }
 
-script* make_named_script(std::string_view name, promise_base& body, counted* result) {
+script* make_script(promise_base& body, counted* result) {
+    return give_body(make_record(result), body);
+}
+
+script* make_script(std::string_view name, promise_base& body, counted* result) {
+    if (name.empty()) return make_script(body, result);
     const auto record = ref<script>::adopt(make_record(result));
     record->need_extras().name = text{name};
     retain(*record);
     return give_body(record.get(), body);
-}
-
-script* make_script(promise_base& body, counted* result) {
-    return give_body(make_record(result), body);
 }
 
 void close_scope_after(script& record) {

@@ -121,7 +121,7 @@ auto make_body(Body&& body, Args&&... args) {
 /// A record with one count on it, which the caller adopts. If it returns, the script owns the task's frame.
 /// `result` may be null.
 [[nodiscard]] script* make_script(promise_base& body, counted* result);
-[[nodiscard]] script* make_named_script(std::string_view name, promise_base& body, counted* result);
+[[nodiscard]] script* make_script(std::string_view name, promise_base& body, counted* result);
 
 /// A script that is in no scheduler yet.
 template <class T>
@@ -130,17 +130,17 @@ struct new_script {
     ref<script> record;
 };
 
-template <class T>
-new_script<T> script_from(std::string_view name, task<T> body) {
+/// The name is optional.
+template <class T, std::same_as<std::string_view>... Name>
+new_script<T> script_from(task<T> body, Name... name) {
     ref<counted> result;
     result_slot<T>* slot = nullptr;
     if constexpr (!std::is_void_v<T>) {
         result = ref<counted>{new parcel<result_slot<T>>};
         slot = &parcel<result_slot<T>>::in(*result);
     }
-    promise_base& first = task_access::promise_of_new(body);
-    new_script<T> made{ref<script>::adopt(name.empty() ? make_script(first, result.get())
-                                                       : make_named_script(name, first, result.get()))};
+    new_script<T> made{
+        ref<script>::adopt(make_script(name..., task_access::promise_of_new(body), result.get()))};
     task_access::release(body, slot);
     return made;
 }
@@ -148,10 +148,11 @@ new_script<T> script_from(std::string_view name, task<T> body) {
 template <class First, class... Rest>
 auto prepare_script(First&& first, Rest&&... rest) {
     if constexpr (std::convertible_to<First, std::string_view> && sizeof...(Rest) > 0)
-        return detail::script_from(first, detail::make_body(std::forward<Rest>(rest)...));
+        return detail::script_from(detail::make_body(std::forward<Rest>(rest)...),
+                                   static_cast<std::string_view>(first));
     else
         return detail::script_from(
-            {}, detail::make_body(std::forward<First>(first), std::forward<Rest>(rest)...));
+            detail::make_body(std::forward<First>(first), std::forward<Rest>(rest)...));
 }
 
 } // namespace coframe::detail

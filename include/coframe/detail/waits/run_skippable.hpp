@@ -70,7 +70,7 @@ template <class T, class Trigger>
 task<T> run_skippable(task<T> scene, Trigger trigger) {
     const script_context self = co_await this_script;
     const scope own = self.make_scope("skippable");
-    new_script<T> made = detail::script_from({}, std::move(scene));
+    new_script<T> made = detail::script_from(std::move(scene));
     close_scope_after(*made.record);
 
     task<T> call = hide("run", run_call<T>(call_wait{scope_access::state_of(own), std::move(made.record)}));
