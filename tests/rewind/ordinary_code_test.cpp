@@ -35,7 +35,7 @@ private:
     std::locale before_;
 };
 
-std::string shown(int number) {
+[[maybe_unused]] std::string shown(int number) {
     std::ostringstream stream;
     stream << number;
     return stream.str();
