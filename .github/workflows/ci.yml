@@ -10,6 +10,10 @@ permissions:
 
 jobs:
   debian:
+    strategy:
+      fail-fast: false
+      matrix:
+        stages: ["", more-platforms more-packages libc++]
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 60
@@ -18,7 +22,7 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run
+      - run: .ci/run ${{ matrix.stages }}
 
   web:
     runs-on: ubuntu-latest
