@@ -3,6 +3,7 @@
 #include "model.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace property::model {
 
