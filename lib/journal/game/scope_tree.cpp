@@ -47,11 +47,6 @@ void scope_tree::check(std::string_view path) {
         past_limit("saved scopes are nested more than 256 levels deep, at '" + excerpt(path) + "'");
 }
 
-bool scope_tree::is_within(std::string_view path, std::string_view outer) noexcept {
-    return outer.empty() ||
-           (path.starts_with(outer) && (path.size() == outer.size() || path[outer.size()] == '/'));
-}
-
 scope_tree::node& scope_tree::find_or_make(std::string_view path, bool wakes) {
     if (const auto found = nodes_.find(path); found != nodes_.end() && !(wakes && found->second.is_dormant))
         return found->second;

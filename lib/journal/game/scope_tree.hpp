@@ -37,9 +37,6 @@ public:
     /// Throws std::invalid_argument or std::length_error for a path that cannot be one.
     static void check(std::string_view path);
 
-    /// Whether `path` is `outer` or inside it.
-    [[nodiscard]] static bool is_within(std::string_view path, std::string_view outer) noexcept;
-
     [[nodiscard]] scope& top() noexcept { return *top_; }
 
     /// What top() was made as. It leads to the scheduler, whatever the host has done to that scope.

@@ -64,10 +64,6 @@ ref<scope_state> home_of(const strand& runner) noexcept {
     return ref<scope_state>{&scope_of(runner)};
 }
 
-bool is_inside_scheduler(const scope_state& home) noexcept {
-    return home.runtime && engine_of(home).is_entered();
-}
-
 scope spawner::make_scope(std::string_view name) const {
     require_same_side(home_);
     if (!is_open(home_.get())) return scope{ref<scope_state>{}};

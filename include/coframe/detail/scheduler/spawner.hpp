@@ -19,9 +19,6 @@ void release(scope_state& state) noexcept;
 
 [[nodiscard]] ref<scope_state> home_of(const strand& runner) noexcept;
 
-/// Whether the scope's scheduler is running a script, or anything else of the user's. False once it is gone.
-[[nodiscard]] bool is_inside_scheduler(const scope_state& home) noexcept;
-
 /// Starts a script in a scope, or cancels it if the scope is null or closed.
 void launch(scope_state* home, script& record);
 

@@ -23,8 +23,4 @@ namespace coframe::detail {
 /// What is left of the length or the animation that it waits on, if that ends.
 [[nodiscard]] std::optional<frame_time> time_left_of(const strand& runner);
 
-[[nodiscard]] inline bool shares_ticks(const strand& a, const strand& b) noexcept {
-    return &a.scope->source() == &b.scope->source();
-}
-
 } // namespace coframe::detail
